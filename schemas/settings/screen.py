@@ -1,0 +1,46 @@
+"""The gate's rules and the rank's weights. No model ever sees them."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from schemas.record import Record
+
+
+class GateSettings(Record):
+    """A limit of None switches its rule off."""
+
+    roe_min: float | None = Field(12, description="Least ROE, in percent.")
+    roce_min: float | None = Field(12, description="Least ROCE, in percent. Skips financial companies.")
+    revenue_growth_min: float | None = Field(0, description="Least revenue growth, in percent.")
+    pe_max: float | None = Field(80, gt=0, description="Highest P/E. A loss always fails it.")
+    rsi_min: float | None = Field(30, ge=0, le=100, description="Least RSI.")
+    rsi_max: float | None = Field(80, ge=0, le=100, description="Highest RSI.")
+    atr_max: float | None = Field(5, gt=0, description="Highest ATR, in percent of the price.")
+    leverage_max: float | None = Field(None, ge=0, description="Highest leverage. Skips financial companies.")
+    net_npa_max: float | None = Field(None, ge=0, description="Highest Net NPA, in percent. Banks only.")
+    candles_min: int | None = Field(250, ge=1, description="Least number of candles.")
+
+    @model_validator(mode="after")
+    def _band_is_upright(self) -> Self:
+        if self.rsi_min is not None and self.rsi_max is not None and self.rsi_min > self.rsi_max:
+            raise ValueError(
+                f"the RSI band is upside down: rsi_min ({self.rsi_min:g}) "
+                f"must not be above rsi_max ({self.rsi_max:g})"
+            )
+        return self
+
+
+class RankSettings(Record):
+    candidates: int = Field(15, ge=1, le=200, description="How many companies are shortlisted.")
+    quality: float = Field(0.30, ge=0, description="Weight of returns on capital and the margin's change.")
+    value: float = Field(0.20, ge=0, description="Weight of valuation against the sector.")
+    growth: float = Field(0.20, ge=0, description="Weight of revenue and core profit growth.")
+    trend: float = Field(0.20, ge=0, description="Weight of the price's trend.")
+    risk: float = Field(0.10, ge=0, description="Weight of a calm price.")
+
+    @model_validator(mode="after")
+    def _something_counts(self) -> Self:
+        if not self.quality + self.value + self.growth + self.trend + self.risk:
+            raise ValueError("every weight is 0, so give at least one theme a weight")
+        return self

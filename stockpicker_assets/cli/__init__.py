@@ -1,0 +1,1 @@
+"""The `stockpicker` command. It launches Dagster runs and reads what they stored."""

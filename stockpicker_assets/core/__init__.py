@@ -1,0 +1,1 @@
+"""Pure logic, one package for each subject. No Dagster, no network, no files and no clock."""

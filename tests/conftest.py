@@ -1,0 +1,32 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# No test may pick up a developer's own home, keys or addresses.
+for variable in list(os.environ):
+    ours = variable.startswith(("STOCKPICKER_", "UPSTOX_", "ANTHROPIC_", "GROQ_", "GEMINI_", "DAGSTER_"))
+    if ours and not variable.startswith("STOCKPICKER_TEST_"):
+        del os.environ[variable]
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("STOCKPICKER_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def home():
+    from resources.home import Home
+
+    return Home.from_environment()
