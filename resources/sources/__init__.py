@@ -1,0 +1,1 @@
+"""Where market data comes from. Nothing here may import model code."""

@@ -1,0 +1,43 @@
+"""Raw replies and files: the exact bytes, compressed, addressed by their hash."""
+
+import gzip
+import zlib
+
+from resources.stores.blobs import Blobs
+from schemas.errors import IntegrityError
+from schemas.hashing import sha256
+
+_ALREADY_COMPRESSED = (b"PAR1", b"PK\x03\x04", b"\x1f\x8b")
+
+
+class RawStore:
+    def __init__(self, blobs: Blobs) -> None:
+        self._blobs = blobs
+
+    @staticmethod
+    def key(raw_id: str) -> str:
+        return f"raw/v1/{raw_id[:2]}/{raw_id}.gz"
+
+    def put(self, data: bytes) -> str:
+        raw_id = sha256(data)
+        if not self._blobs.exists(self.key(raw_id)):
+            level = 0 if data.startswith(_ALREADY_COMPRESSED) else 1
+            self._blobs.put(self.key(raw_id), gzip.compress(data, level, mtime=0))
+        return raw_id
+
+    def get(self, raw_id: str) -> bytes:
+        packed = self._blobs.get(self.key(raw_id))
+        where = self._blobs.location(self.key(raw_id))
+        if packed is None:
+            raise IntegrityError(
+                f"Raw reply {raw_id[:12]} is missing from {where}. Restore it from a backup."
+            )
+        try:
+            data = gzip.decompress(packed)
+        except (OSError, EOFError, zlib.error):
+            data = None
+        if data is None or sha256(data) != raw_id:
+            raise IntegrityError(
+                f"Raw reply {raw_id[:12]} no longer matches its hash. Restore or delete {where}."
+            )
+        return data

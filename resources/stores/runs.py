@@ -1,0 +1,112 @@
+"""Runs: what each was asked, the tables that it pinned, and the documents that it wrote."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import pandas as pd
+
+from resources.stores.blobs import Blobs
+from resources.stores.snapshots import SnapshotStore
+from resources.stores.tables import TableStore
+from schemas.errors import InputError
+from schemas.runs import Note, Pin, RunRecord
+from schemas.settings import Settings
+from schemas.snapshot import Snapshot
+
+RECORD = "run.json"
+
+
+class Run:
+    def __init__(self, store: "RunStore", record: RunRecord) -> None:
+        self._store = store
+        self.record = record
+        self.id = record.run_id
+        self.date = record.cutoff.date
+        self.settings: Settings = record.request.settings
+
+    def key(self, name: str = "") -> str:
+        return f"runs/{self.id}/{name}"
+
+    def document(self, name: str) -> bytes | None:
+        return self._store.blobs.get(self.key(name))
+
+    def put_document(self, name: str, data: bytes) -> None:
+        self._store.blobs.put(self.key(name), data)
+
+    def location(self, name: str = "") -> str:
+        return self._store.blobs.location(self.key(name))
+
+    def has(self, asset: str) -> bool:
+        return self._store.blobs.exists(self.key(f"pins/{asset}.json"))
+
+    def assets(self) -> list[str]:
+        return [name.removesuffix(".json") for name in self._store.blobs.names(self.key("pins"))]
+
+    def pin(self, asset: str) -> Pin:
+        stored = self.document(f"pins/{asset}.json")
+        if stored is None:
+            raise InputError(
+                f"Run {self.id} has no {asset}. It has: {', '.join(self.assets()) or 'nothing'}."
+            )
+        return Pin.from_stored(stored, f"The {asset} pin of run {self.id}")
+
+    def put_pin(self, asset: str, pin: Pin) -> None:
+        self.put_document(f"pins/{asset}.json", pin.to_bytes())
+
+    def table(self, asset: str) -> pd.DataFrame:
+        return self._store.tables.get(asset, self.pin(asset).table)
+
+    def put_table(self, asset: str, frame: pd.DataFrame, notes: Iterable[Note] = ()) -> Pin:
+        pin = Pin(table=self._store.tables.put(asset, frame), rows=len(frame), notes=tuple(notes))
+        self.put_pin(asset, pin)
+        return pin
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self._store.snapshots.load(self.table("snapshot")["snapshot"].iloc[0])
+
+
+class RunStore:
+    def __init__(self, blobs: Blobs, tables: TableStore, snapshots: SnapshotStore) -> None:
+        self.blobs = blobs
+        self.tables = tables
+        self.snapshots = snapshots
+
+    def create(self, record: RunRecord) -> Run:
+        run = Run(self, record)
+        run.put_document(RECORD, record.to_bytes())
+        return run
+
+    def find(self, run_id: str) -> Run | None:
+        stored = self.blobs.get(f"runs/{run_id}/{RECORD}")
+        return None if stored is None else Run(self, RunRecord.from_stored(stored, f"Run {run_id}"))
+
+    def all(self) -> list[Run]:
+        """Newest first."""
+        runs = filter(None, map(self.find, self.blobs.names("runs")))
+        return sorted(runs, key=lambda run: run.record.started_at, reverse=True)
+
+    def having(self, asset: str, date: dt.date | None = None, kind: str = "full") -> Iterator[Run]:
+        """The runs that got as far as `asset`, newest first."""
+        for run in self.all():
+            if run.record.kind == kind and date in (None, run.date) and run.has(asset):
+                yield run
+
+    def select(self, asset: str, run_id: str | None = None, date: dt.date | None = None) -> Run:
+        """The run that a user means: by its ID or the start of it, else the latest that has `asset`."""
+        if run_id is None:
+            for run in self.having(asset, date):
+                return run
+            on_date, option = (f" for {date}", f" --date {date}") if date else ("", "")
+            raise InputError(f"No run{on_date} has a {asset} yet. Make one with `stockpicker run{option}`.")
+        matches = [name for name in self.blobs.names("runs") if name.startswith(run_id)]
+        found = self.find(matches[0]) if len(matches) == 1 else None
+        if found is None:
+            problem = "matches several runs" if len(matches) > 1 else "is not a run of this home"
+            raise InputError(f"{run_id!r} {problem}. `stockpicker runs` lists them.")
+        if date not in (None, found.date):
+            raise InputError(
+                f"Run {found.id} is for {found.date}, not {date}. Give --run or --date, not both."
+            )
+        return found
