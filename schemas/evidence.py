@@ -1,6 +1,6 @@
 """Evidence: the records that claims cite."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from schemas.columns import Lane
@@ -11,10 +11,18 @@ EVIDENCE_LANES = {
     "income_statement_yearly": Lane.FUNDAMENTAL,
     "income_statement_quarterly": Lane.FUNDAMENTAL,
     "balance_sheet": Lane.FUNDAMENTAL,
+    "shareholding": Lane.FUNDAMENTAL,
+    "cash_flow": Lane.FUNDAMENTAL,
+    "fundamental_ranks": Lane.FUNDAMENTAL,
+    "technical_ranks": Lane.TECHNICAL,
     "technical_derived": Lane.TECHNICAL,
     "price_history": Lane.TECHNICAL,
     "news_derived": Lane.NEWS,
     "news_article": Lane.NEWS,
+    "peers_derived": Lane.PEERS,
+    "peer_table": Lane.PEERS,
+    "macro_derived": Lane.MACRO,
+    "risk_derived": Lane.RISK,
 }
 
 
@@ -29,9 +37,16 @@ class Evidence:
       `{"period_end": "2026-03-31", item: number}`.
     - `price_history`: `{"dates": [...], "closes": [...], "volumes": [...]}`, oldest first.
     - `news_article`: `{"date": "2026-06-18", "title": ..., "summary": ...}`.
+    - `shareholding`, `cash_flow`, `peers_derived`, `macro_derived`, `risk_derived`: `{column: number}`.
+      `peers_derived` also holds the company's side of each comparison.
+    - `peer_table`: `{"peers": [{"symbol": ..., "name": ..., column: number}]}`, nearest in size first.
+    - `fundamental_ranks`, `technical_ranks`, which only probes return:
+      `{"industry": ..., "ranks": {column: {"rank": 3, "of": 24}}}`.
     """
 
     evidence_id: str
     symbol: str
     kind: str
     values: dict[str, Any]
+    sources: tuple[dict[str, Any], ...] = field(default=(), compare=False)
+    """Set on a probe's record, which has no row in the index to say where it came from."""

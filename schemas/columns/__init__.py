@@ -2,15 +2,41 @@
 
 from schemas.columns.column import CORE_LANES, Better, Column, Lane, Unit, money
 from schemas.columns.fundamental import FUNDAMENTAL, RATIOS
+from schemas.columns.levels import LEVELS
+from schemas.columns.macro import MACRO
 from schemas.columns.news import NEWS
+from schemas.columns.ownership import CASH_FLOW, OWNERSHIP
+from schemas.columns.peers import COMPARED, PEERS
+from schemas.columns.risk import RISK
 from schemas.columns.technical import PRICE_COLUMNS, TECHNICAL
 
-__all__ = ["COLUMNS", "CORE_LANES", "RATIOS", "Better", "Column", "Lane", "Unit", "money", "testable_in"]
+__all__ = [
+    "COLUMNS",
+    "CORE_LANES",
+    "DESK_COLUMNS",
+    "RATIOS",
+    "Better",
+    "Column",
+    "Lane",
+    "Unit",
+    "money",
+    "testable_in",
+]
 
-COLUMNS: dict[str, Column] = {column.name: column for column in (*FUNDAMENTAL, *TECHNICAL, *NEWS)}
+DESK_COLUMNS = (*OWNERSHIP, *CASH_FLOW, *LEVELS, *PEERS, *MACRO, *RISK)
+"""The columns that `core.lanes` adds to the screen's own."""
+
+COLUMNS: dict[str, Column] = {
+    column.name: column for column in (*FUNDAMENTAL, *TECHNICAL, *NEWS, *DESK_COLUMNS)
+}
+
+_BORROWED = {Lane.NEWS: PRICE_COLUMNS, Lane.PEERS: COMPARED}
 
 
 def testable_in(lane: Lane) -> tuple[str, ...]:
-    """The columns that a lane's analyst sees and may test. News may also test the price's move."""
+    """The columns that a lane's analyst sees and may test.
+
+    News may also test the price's move, and peers the company's side of each comparison.
+    """
     own = tuple(name for name, column in COLUMNS.items() if column.lane is lane)
-    return own + PRICE_COLUMNS if lane is Lane.NEWS else own
+    return own + _BORROWED.get(lane, ())
