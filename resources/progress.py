@@ -11,3 +11,8 @@ def say(message: str) -> None:
 
 def advance(task: str, done: int, total: int) -> None:
     LOGGER.debug("%s: %d of %d", task, done, total, extra={"progress": (task, done, total)})
+
+
+def finish() -> None:
+    """Clear the line of progress before results are printed."""
+    advance("", 0, 0)

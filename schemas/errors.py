@@ -1,5 +1,7 @@
 """Errors that a user can act on. Each names its cause and its remedy, and sets the exit status."""
 
+import errno
+
 
 class StockpickerError(Exception):
     """Printed as one message. Anything else that reaches the command line is a bug."""
@@ -33,3 +35,14 @@ def error_for_status(status: int, message: str) -> StockpickerError:
     """Rebuild an error that crossed a process boundary as a status and a message."""
     kinds = {kind.exit_status: kind for kind in (InputError, RefusedError, ServiceError)}
     return kinds.get(status, StockpickerError)(message)
+
+
+def storage_error(error: OSError) -> StockpickerError:
+    """What to tell the user when the operating system refuses a read or a write."""
+    where = f" ({error.filename})" if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return ServiceError(
+            f"The disk is full{where}. Free some space, for example with `stockpicker prune`, "
+            "and run again: finished work is kept."
+        )
+    return InputError(f"{error.strerror or error}{where}. Check the path and its permissions.")

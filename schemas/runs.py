@@ -59,6 +59,8 @@ class RunRequest(Record):
     """A data folder's absolute path."""
     universe: str | None = None
     """A file's absolute path, `all`, or symbols joined by commas."""
+    focus: tuple[str, ...] = ()
+    """Companies to argue in place of the shortlist, whether or not they pass the gate."""
     settings: Settings = Field(default_factory=Settings)
 
 
@@ -80,3 +82,12 @@ class Pin(Record):
     table: str
     rows: int
     notes: tuple[Note, ...] = ()
+
+
+class Failure(Record):
+    """Why a run stopped."""
+
+    format: Literal[1] = 1
+    asset: str
+    exit_status: int
+    message: str

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.runs import real_home, sample_home  # noqa: F401
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -30,3 +32,13 @@ def home():
     from resources.home import Home
 
     return Home.from_environment()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip is a failure, so that absent data or a missing program cannot pass for a green run."""
+    report = yield
+    if report.skipped and os.environ.get("STOCKPICKER_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped where no skip is allowed: {report.longrepr[-1]}"
+    return report

@@ -1,7 +1,7 @@
 """Runs: what each was asked, the tables that it pinned, and the documents that it wrote."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 import pandas as pd
@@ -10,11 +10,12 @@ from resources.stores.blobs import Blobs
 from resources.stores.snapshots import SnapshotStore
 from resources.stores.tables import TableStore
 from schemas.errors import InputError
-from schemas.runs import Note, Pin, RunRecord
+from schemas.runs import Failure, Note, Pin, RunRecord
 from schemas.settings import Settings
 from schemas.snapshot import Snapshot
 
 RECORD = "run.json"
+FAILURE = "failure.json"
 
 
 class Run:
@@ -62,6 +63,13 @@ class Run:
         self.put_pin(asset, pin)
         return pin
 
+    def failure(self) -> Failure | None:
+        stored = self.document(FAILURE)
+        return None if stored is None else Failure.from_stored(stored, f"The failure of run {self.id}")
+
+    def put_failure(self, failure: Failure) -> None:
+        self.put_document(FAILURE, failure.to_bytes())
+
     @cached_property
     def snapshot(self) -> Snapshot:
         return self._store.snapshots.load(self.table("snapshot")["snapshot"].iloc[0])
@@ -73,8 +81,11 @@ class RunStore:
         self.tables = tables
         self.snapshots = snapshots
 
-    def create(self, record: RunRecord) -> Run:
+    def create(self, record: RunRecord, pins: Mapping[str, Pin] | None = None) -> Run:
+        """`pins` are inherited from an earlier run. The record comes last, so no run shows without them."""
         run = Run(self, record)
+        for asset, pin in (pins or {}).items():
+            run.put_pin(asset, pin)
         run.put_document(RECORD, record.to_bytes())
         return run
 
@@ -87,16 +98,18 @@ class RunStore:
         runs = filter(None, map(self.find, self.blobs.names("runs")))
         return sorted(runs, key=lambda run: run.record.started_at, reverse=True)
 
-    def having(self, asset: str, date: dt.date | None = None, kind: str = "full") -> Iterator[Run]:
-        """The runs that got as far as `asset`, newest first."""
+    def having(self, asset: str, date: dt.date | None = None, kind: str | None = "full") -> Iterator[Run]:
+        """The runs that got as far as `asset`, newest first. A `kind` of None means any."""
         for run in self.all():
-            if run.record.kind == kind and date in (None, run.date) and run.has(asset):
+            if kind in (None, run.record.kind) and date in (None, run.date) and run.has(asset):
                 yield run
 
-    def select(self, asset: str, run_id: str | None = None, date: dt.date | None = None) -> Run:
+    def select(
+        self, asset: str, run_id: str | None = None, date: dt.date | None = None, kind: str | None = "full"
+    ) -> Run:
         """The run that a user means: by its ID or the start of it, else the latest that has `asset`."""
         if run_id is None:
-            for run in self.having(asset, date):
+            for run in self.having(asset, date, kind):
                 return run
             on_date, option = (f" for {date}", f" --date {date}") if date else ("", "")
             raise InputError(f"No run{on_date} has a {asset} yet. Make one with `stockpicker run{option}`.")

@@ -36,6 +36,11 @@ class Field:
     high: float = math.inf
     choices: tuple[str, ...] = ()
 
+    @property
+    def dtype(self) -> str:
+        masked = {"int": "Int64", "bool": "boolean"} if self.nullable else {}
+        return masked.get(self.type, DTYPES[self.type])
+
 
 @dataclass(frozen=True)
 class Table:
@@ -72,7 +77,7 @@ class Table:
 
         columns = {
             field.name: pa.Column(
-                DTYPES[field.type], list(checks(field)), nullable=field.nullable, description=field.meaning
+                field.dtype, list(checks(field)), nullable=field.nullable, description=field.meaning
             )
             for field in self.fields
         }
@@ -86,7 +91,7 @@ def _column(frame: pd.DataFrame, field: Field) -> pd.Series:
         return _label(values)
     if field.type == "time":
         values = pd.to_datetime(values, utc=True)
-    return values.astype(DTYPES[field.type])
+    return values.astype(field.dtype)
 
 
 def _label(values: pd.Series) -> pd.Series:

@@ -1,0 +1,46 @@
+# Every target does its own set-up, inside this folder: uv goes in .tools and the project in .venv.
+PYTHON ?= python3
+UV := .tools/uv/bin/uv
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+
+.PHONY: run install install-dev test test-full lint format benchmarks docs
+
+run: install
+	@$(BIN)/stockpicker run $(ARGS)
+
+test: install-dev
+	$(PYTEST) -m "not full" $(ARGS)
+
+# Tests that need a browser, servers, a model or minutes.
+test-full: install-dev
+	for script in scripts/setup/*.sh; do bash $$script || exit 1; done
+	$(PYTEST) -m full $(ARGS)
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: install-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+benchmarks: install-dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# The pages that are generated from the column registry and the settings.
+docs: install-dev
+	$(BIN)/python scripts/write_reference.py
+
+install: $(UV)
+	@$(UV) sync --quiet --frozen --compile-bytecode --inexact --no-dev
+
+install-dev: $(UV)
+	@$(UV) sync --quiet --frozen --compile-bytecode --all-extras
+
+$(UV):
+	@echo "Installing into .tools and .venv. This takes a minute or two, once." >&2
+	@$(PYTHON) -m venv .tools/uv
+	@.tools/uv/bin/pip install --quiet --disable-pip-version-check uv==0.13.15

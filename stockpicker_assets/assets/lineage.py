@@ -1,0 +1,16 @@
+"""Which assets each asset reads. A run of part of the graph inherits the pins of the rest by it."""
+
+from collections.abc import Iterable
+
+UPSTREAM: dict[str, tuple[str, ...]] = {}
+"""Filled as assets are defined."""
+
+
+def with_ancestors(assets: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    waiting = list(assets)
+    while waiting:
+        if (asset := waiting.pop()) not in found:
+            found.add(asset)
+            waiting.extend(UPSTREAM[asset])
+    return found

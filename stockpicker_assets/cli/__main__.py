@@ -1,0 +1,3 @@
+from stockpicker_assets.cli.main import main
+
+main()

@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+import datetime as dt
+from typing import Annotated
+
+import typer
+
+from schemas.errors import InputError
+
+
+def parse_date(text: str) -> dt.date:
+    try:
+        return dt.date.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"{text!r} is not a date. Write it as YYYY-MM-DD, such as 2026-06-19.") from None
+
+
+def date_option(name: str, help: str) -> typer.models.OptionInfo:
+    return typer.Option(name, parser=parse_date, metavar="YYYY-MM-DD", help=help)
+
+
+Source = Annotated[
+    str | None, typer.Option("--source", metavar="NAME", help="sample (the default), files, upstox or yahoo.")
+]
+Data = Annotated[str | None, typer.Option("--data", metavar="DIR", help="A data folder.")]
+Universe = Annotated[
+    str | None, typer.Option("--universe", metavar="FILE|all|SYM,SYM", help="The companies to screen.")
+]
+Config = Annotated[
+    str | None,
+    typer.Option("--config", metavar="FILE", help="A settings file. Default: settings.toml in the home."),
+]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one setting. `stockpicker settings` lists them."),
+]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="NAME",
+        help="offline (the default), anthropic, local:NAME, groq:NAME or gemini:NAME.",
+    ),
+]
+Ceiling = Annotated[
+    float | None,
+    typer.Option("--ceiling", metavar="USD", help="Refuse a plan whose worst case is above this."),
+]
+Approve = Annotated[
+    str | None, typer.Option("--approve", metavar="HASH", help="Approve the spend plan with this hash.")
+]
+RunDate = Annotated[dt.date | None, date_option("--date", "The date to run for. Default: today in India.")]
+Date = Annotated[dt.date | None, date_option("--date", "Read the latest run for this date.")]
+RunId = Annotated[str | None, typer.Option("--run", metavar="ID", help="Read this run. Default: the latest.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]

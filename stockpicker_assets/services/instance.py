@@ -1,0 +1,41 @@
+"""Dagster's own storage, kept under the home so that every run shows in its UI."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+
+from resources.home import Home
+
+INSTANCE_SETTINGS = """\
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+# Steps log through Dagster's events, and capturing their output would swallow the progress display.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+"""
+
+
+def instance_folder(home: Home) -> Path:
+    return home.path / "dagster"
+
+
+@contextmanager
+def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
+    folder = instance_folder(home)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Two processes that create Dagster's tables at once collide.
+    with (folder / "setup.lock").open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "dagster.yaml").exists():
+            (folder / "dagster.new").write_text(INSTANCE_SETTINGS)
+            (folder / "dagster.new").replace(folder / "dagster.yaml")
+        instance = dg.DagsterInstance.from_config(str(folder))
+        _ = instance.run_storage, instance.event_log_storage
+    with instance:
+        yield instance

@@ -1,0 +1,84 @@
+"""Starting a Dagster run for one date, and waiting for it."""
+
+import datetime as dt
+import uuid
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import dagster as dg
+
+from resources import progress
+from resources.home import Home
+from resources.stores.runs import Run
+from schemas.errors import StockpickerError
+from schemas.runs import RunRequest
+from stockpicker_assets.assets.lineage import with_ancestors
+from stockpicker_assets.assets.request import KIND_TAG, RUN_TAG, start_run
+from stockpicker_assets.definitions import defs
+from stockpicker_assets.services.instance import open_instance
+
+
+def launch(
+    home: Home,
+    request: RunRequest,
+    date: dt.date,
+    *,
+    job: str = "daily",
+    kind: str = "full",
+    base: Run | None = None,
+    after: str | None = None,
+    until: str | None = None,
+    approve: str | None = None,
+    standing: bool = False,
+    documents: Mapping[str, bytes] | None = None,
+    run_id: str | None = None,
+) -> Run:
+    """Run a job, or the part of it that lies `after` one asset and reaches `until` another.
+
+    `after` and all that it reads are inherited from `base`. `documents` are stored with the run before
+    it starts, for assets that need more input than a request holds. Raises the error that stopped the run.
+    """
+    definition = _job(job)
+    whole = set(definition.graph.node_names())
+    inherited = with_ancestors([after]) if after else set()
+    selected = (whole & with_ancestors([until]) if until else whole) - inherited
+    inherited |= with_ancestors(selected) - selected if base else set()
+    if base is None and "instrument_master" in selected:
+        check_request(request, date)
+    run = start_run(home, run_id or str(uuid.uuid4()), request, date, kind, base, inherited)
+    for name, data in (documents or {}).items():
+        run.put_document(name, data)
+    approval = {"approve": approve} if approve else {}
+    config: dict[str, Any] = {
+        "resources": {"request": {"config": approval | {"standing": standing}}},
+        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+    }
+    with open_instance(home) as instance:
+        try:
+            definition.execute_in_process(
+                run_config=config,
+                instance=instance,
+                partition_key=str(date),
+                asset_selection=None if selected == whole else [dg.AssetKey(name) for name in selected],
+                run_id=run.id,
+                tags={RUN_TAG: run.id, KIND_TAG: kind},
+            )
+        except dg.Failure as failure:
+            raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
+    progress.finish()
+    return run
+
+
+def check_request(request: RunRequest, date: dt.date) -> None:
+    """Refuse what is plainly wrong before anything is recorded."""
+    from resources import clock
+    from resources.sources import registry
+    from schemas.runs import Cutoff
+
+    registry.check_request(request, Cutoff.for_run(date, clock.now()))
+
+
+@cache
+def _job(name: str) -> dg.JobDefinition:
+    return defs.resolve_job_def(name)
