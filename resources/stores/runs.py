@@ -16,6 +16,7 @@ from schemas.snapshot import Snapshot
 
 RECORD = "run.json"
 FAILURE = "failure.json"
+ENDING = "ending.txt"
 
 
 class Run:
@@ -70,6 +71,13 @@ class Run:
     def put_failure(self, failure: Failure) -> None:
         self.put_document(FAILURE, failure.to_bytes())
 
+    def state(self) -> str:
+        """`done`, `planned`, `stopped at` an asset, or `unfinished`: still going, or killed."""
+        if failure := self.failure():
+            return f"stopped at {failure.asset}"
+        ending = self.document(ENDING)
+        return ending.decode() if ending else "done" if self.has("dossier") else "unfinished"
+
     @cached_property
     def snapshot(self) -> Snapshot:
         return self._store.snapshots.load(self.table("snapshot")["snapshot"].iloc[0])
@@ -103,6 +111,11 @@ class RunStore:
         for run in self.all():
             if kind in (None, run.record.kind) and date in (None, run.date) and run.has(asset):
                 yield run
+
+    def of_plan(self, plan_hash: str, asset: str = "spend_plan") -> Run | None:
+        """The latest run that pinned the spend plan with this hash."""
+        wanted = Note(code="plan_hash", text=plan_hash)
+        return next((run for run in self.having(asset, kind=None) if wanted in run.pin(asset).notes), None)
 
     def select(
         self, asset: str, run_id: str | None = None, date: dt.date | None = None, kind: str | None = "full"

@@ -2,6 +2,8 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import getitem
 from types import NoneType
 from typing import Any, get_args, get_origin
 
@@ -22,6 +24,15 @@ def setting_fields(model: type[BaseModel] = Settings, prefix: str = "") -> Itera
             yield from setting_fields(field.annotation, f"{prefix}{name}.")
         else:
             yield prefix + name, field
+
+
+def described(settings: Settings) -> Iterator[tuple[str, str, str]]:
+    """Each setting's name, its value as `--set` takes it, and its meaning."""
+    values = settings.model_dump(mode="json")
+    for name, field in setting_fields():
+        value = reduce(getitem, name.split("."), values)
+        text = value if isinstance(value, str) else orjson.dumps(value).decode().removesuffix(".0")
+        yield name, "off" if value is None else text, field.description or ""
 
 
 def parse_assignment(text: str) -> tuple[str, str]:

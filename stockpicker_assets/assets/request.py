@@ -60,7 +60,7 @@ class RequestResource(dg.ConfigurableResource):
     def _base(self, home: Home, date: dt.date, kind: str, needed: Iterable[str]) -> Run:
         needed = sorted(needed)
         if self.approve and "spend_plan" in needed:
-            planned = run_of_plan(home, self.approve)
+            planned = home.runs.of_plan(self.approve)
             if planned is None or planned.date != date:
                 raise RefusedError(
                     f"No spend plan for {date} has the hash {self.approve}. Nothing was sent. "
@@ -92,11 +92,3 @@ def start_run(
         resumed_from=base.id if base else None,
     )
     return home.runs.create(record, {asset: base.pin(asset) for asset in inherited} if base else None)
-
-
-def run_of_plan(home: Home, plan_hash: str, asset: str = "spend_plan") -> Run | None:
-    """The latest run that pinned the spend plan with this hash."""
-    for run in home.runs.having(asset, kind=None):
-        if any(note.code == "plan_hash" and note.text == plan_hash for note in run.pin(asset).notes):
-            return run
-    return None

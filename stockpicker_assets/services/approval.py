@@ -7,8 +7,7 @@ from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import RefusedError
 from schemas.runs import RunRequest
-from stockpicker_assets.assets.request import run_of_plan
-from stockpicker_assets.services.launch import launch
+from stockpicker_assets.services.launch import Assets, launch
 
 Confirm = Callable[[Run], str]
 """Shows a planned run's spend plan to the user and returns its hash, or raises RefusedError."""
@@ -24,14 +23,14 @@ def plan_and_run(
     job: str = "daily",
     kind: str = "full",
     base: Run | None = None,
-    after: str | None = None,
+    after: Assets = None,
     plan_asset: str = "spend_plan",
     documents: Mapping[str, bytes] | None = None,
     run_id: str | None = None,
 ) -> Run:
     """Takes `launch`'s arguments. The budget checks the hash again before any ticket is issued."""
 
-    def start(base: Run | None, after: str | None, until: str | None, approve: str | None) -> Run:
+    def start(base: Run | None, after: Assets, until: str | None, approve: str | None) -> Run:
         return launch(
             home,
             request,
@@ -46,7 +45,7 @@ def plan_and_run(
             run_id=None if until else run_id,
         )
 
-    if approve and (planned := run_of_plan(home, approve, plan_asset)):
+    if approve and (planned := home.runs.of_plan(approve, plan_asset)):
         _require_same(planned, request, date, kind)
         return start(planned, plan_asset, None, approve)
     if approve or confirm is None or request.settings.models.model.startswith(("offline", "local:")):

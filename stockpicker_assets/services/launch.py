@@ -10,13 +10,15 @@ import dagster as dg
 
 from resources import progress
 from resources.home import Home
-from resources.stores.runs import Run
+from resources.stores.runs import ENDING, Run
 from schemas.errors import StockpickerError
 from schemas.runs import RunRequest
 from stockpicker_assets.assets.lineage import with_ancestors
 from stockpicker_assets.assets.request import KIND_TAG, RUN_TAG, start_run
 from stockpicker_assets.definitions import defs
 from stockpicker_assets.services.instance import open_instance
+
+Assets = str | tuple[str, ...] | None
 
 
 def launch(
@@ -27,7 +29,7 @@ def launch(
     job: str = "daily",
     kind: str = "full",
     base: Run | None = None,
-    after: str | None = None,
+    after: Assets = (),
     until: str | None = None,
     approve: str | None = None,
     standing: bool = False,
@@ -41,7 +43,7 @@ def launch(
     """
     definition = _job(job)
     whole = set(definition.graph.node_names())
-    inherited = with_ancestors([after]) if after else set()
+    inherited = with_ancestors([after] if isinstance(after, str) else after or ())
     selected = (whole & with_ancestors([until]) if until else whole) - inherited
     inherited |= with_ancestors(selected) - selected if base else set()
     if base is None and "instrument_master" in selected:
@@ -66,6 +68,7 @@ def launch(
             )
         except dg.Failure as failure:
             raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
+    run.put_document(ENDING, b"planned" if until else b"done")
     progress.finish()
     return run
 

@@ -1,0 +1,80 @@
+"""`run` and `plan`: the daily graph, whole or up to the spend plan."""
+
+from typing import Annotated
+
+import typer
+
+from stockpicker_assets.cli import options
+
+_RunId = Annotated[str | None, typer.Option("--run-id", hidden=True)]
+"""The dashboard names a run before it starts, so that it can follow it."""
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)
+    app.command()(plan)
+
+
+def run(
+    source: options.Source = None,
+    data: options.Data = None,
+    universe: options.Universe = None,
+    date: options.RunDate = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
+    model: options.Model = None,
+    ceiling: options.Ceiling = None,
+    approve: options.Approve = None,
+    json: options.Json = False,
+    run_id: _RunId = None,
+) -> None:
+    """Collect, freeze, screen, argue, check, audit, and print the dossier.
+
+    A run that costs money needs its plan's hash: from the prompt at a terminal, or with --approve.
+    --approve with no other option resumes the plan that `stockpicker plan` printed.
+    """
+    from resources import clock
+    from resources.home import Home
+    from resources.requests import RunOptions, build_request
+
+    home = Home.from_environment()
+    given = RunOptions(source, data, universe, config, assignments, model, ceiling)
+    request = build_request(home, given)
+    if approve and (planned := home.runs.of_plan(approve)):
+        request = request if given.given else planned.record.request
+        date = date or planned.date
+
+    from stockpicker_assets.cli.approval import confirm_plan, print_spending
+    from stockpicker_assets.cli.dossier import print_dossier
+    from stockpicker_assets.services.approval import plan_and_run
+
+    date = date or clock.now().date()
+    finished = plan_and_run(home, request, date, approve=approve, confirm=confirm_plan, run_id=run_id)
+    print_dossier(finished, json)
+    print_spending(home, finished)
+
+
+def plan(
+    source: options.Source = None,
+    data: options.Data = None,
+    universe: options.Universe = None,
+    date: options.RunDate = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
+    model: options.Model = None,
+    ceiling: options.Ceiling = None,
+    json: options.Json = False,
+    run_id: _RunId = None,
+) -> None:
+    """Run up to the spend plan, and print its hash and worst-case cost. No model is called."""
+    from resources import clock
+    from resources.home import Home
+    from resources.requests import RunOptions, build_request
+
+    home = Home.from_environment()
+    request = build_request(home, RunOptions(source, data, universe, config, assignments, model, ceiling))
+
+    from stockpicker_assets.cli.approval import print_plan
+    from stockpicker_assets.services.launch import launch
+
+    print_plan(launch(home, request, date or clock.now().date(), until="spend_plan", run_id=run_id), json)
