@@ -10,16 +10,25 @@ from schemas.record import Record
 class GateSettings(Record):
     """A limit of None switches its rule off."""
 
-    roe_min: float | None = Field(12, description="Least ROE, in percent.")
-    roce_min: float | None = Field(12, description="Least ROCE, in percent. Skips financial companies.")
-    revenue_growth_min: float | None = Field(0, description="Least revenue growth, in percent.")
-    pe_max: float | None = Field(80, gt=0, description="Highest P/E. A loss always fails it.")
-    rsi_min: float | None = Field(30, ge=0, le=100, description="Least RSI.")
-    rsi_max: float | None = Field(80, ge=0, le=100, description="Highest RSI.")
-    atr_max: float | None = Field(5, gt=0, description="Highest ATR, in percent of the price.")
+    roe_min: float | None = Field(12.0, description="Least ROE, in percent.")
+    roce_min: float | None = Field(12.0, description="Least ROCE, in percent. Skips financial companies.")
+    revenue_growth_min: float | None = Field(0.0, description="Least revenue growth, in percent.")
+    pe_max: float | None = Field(80.0, gt=0, description="Highest P/E. A loss always fails it.")
+    rsi_min: float | None = Field(30.0, ge=0, le=100, description="Least RSI.")
+    rsi_max: float | None = Field(80.0, ge=0, le=100, description="Highest RSI.")
+    atr_max: float | None = Field(5.0, gt=0, description="Highest ATR, in percent of the price.")
     leverage_max: float | None = Field(None, ge=0, description="Highest leverage. Skips financial companies.")
     net_npa_max: float | None = Field(None, ge=0, description="Highest Net NPA, in percent. Banks only.")
     candles_min: int | None = Field(250, ge=1, description="Least number of candles.")
+    traded_value_min: float | None = Field(
+        1.0, ge=0, description="The liquidity floor: least value traded on a usual day, in crore."
+    )
+    liquidity_from: int = Field(
+        1000, ge=1, description="The liquidity floor applies to a universe of at least this many companies."
+    )
+    fundamental_rules: bool = Field(
+        True, description="False switches off every rule that needs accounts, for data with prices only."
+    )
 
     @model_validator(mode="after")
     def _band_is_upright(self) -> Self:
@@ -38,6 +47,9 @@ class RankSettings(Record):
     growth: float = Field(0.20, ge=0, description="Weight of revenue and core profit growth.")
     trend: float = Field(0.20, ge=0, description="Weight of the price's trend.")
     risk: float = Field(0.10, ge=0, description="Weight of a calm price.")
+    crowding_pct: float = Field(
+        30.0, gt=0, le=100, description="The dossier warns when one industry has this share of the shortlist."
+    )
 
     @model_validator(mode="after")
     def _something_counts(self) -> Self:

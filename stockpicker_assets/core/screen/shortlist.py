@@ -1,0 +1,134 @@
+"""Gate and rank put together, with what a reader should know about the result."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+import numpy as np
+import orjson
+import pandas as pd
+
+from schemas.dossier import Funnel, RuleCount
+from schemas.hashing import canonical_json, digest
+from schemas.runs import Note
+from schemas.settings import Settings
+from schemas.sources import Noted
+from schemas.tables.screen import SHORTLIST, THEMES
+from stockpicker_assets.core.screen.gate import Gate, apply_gate
+from stockpicker_assets.core.screen.rank import rank_universe
+from stockpicker_assets.core.screen.rules import LIQUIDITY, rules_for
+
+CROWD = 3
+"""Fewer companies than this are no crowd, however short the list."""
+
+
+def select(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """The screen's decisions in the rows' order, without the texts that explain them."""
+    return _decide(rows, apply_gate(rows, rules_for(settings, len(rows))), settings)
+
+
+def screen(rows: pd.DataFrame, settings: Settings, focus: Collection[str] = ()) -> Noted:
+    """The `shortlist` table: those that passed in rank order, then the rest by symbol.
+
+    With a `focus`, those companies are the shortlist, whether or not they passed.
+    """
+    gate = apply_gate(rows, rules_for(settings, len(rows)))
+    table = _decide(rows, gate, settings)
+    rejections = gate.rejections()
+    table["reasons"] = ["; ".join(dict.fromkeys(each["text"] for each in own)) for own in rejections]
+    table["rejections"] = [canonical_json(own).decode() for own in rejections]
+    notes = [*_gate_notes(gate), *_rank_notes(table, settings)]
+    if focus:
+        table["shortlisted"] = table["symbol"].isin(focus)
+    else:
+        notes += [*_empty_places(int(gate.passed.sum()), settings), *_crowding(table, rows, settings)]
+    return Noted(SHORTLIST.conform(table.sort_values(["rank", "symbol"])), tuple(notes))
+
+
+def shortlisted(shortlist: pd.DataFrame) -> list[str]:
+    return shortlist[shortlist["shortlisted"]].sort_values(["rank", "symbol"])["symbol"].tolist()
+
+
+def funnel(shortlist: pd.DataFrame) -> Funnel:
+    passed, missing = int(shortlist["passed_gate"].sum()), int(shortlist["missing_only"].sum())
+    return Funnel(
+        universe=len(shortlist),
+        passed_gate=passed,
+        shortlisted=int(shortlist["shortlisted"].sum()),
+        failed_a_rule=len(shortlist) - passed - missing,
+        missing_data_only=missing,
+    )
+
+
+def rule_counts(shortlist: pd.DataFrame, settings: Settings) -> tuple[RuleCount, ...]:
+    rejections = [each for own in shortlist["rejections"].tolist() for each in orjson.loads(own)]
+    failed = Counter(each["rule"] for each in rejections)
+    missing = Counter(each["rule"] for each in rejections if each["cause"] in ("missing", "stale"))
+    return tuple(
+        RuleCount(rule=rule.name, text=rule.text, failed=failed[rule.name], missing=missing[rule.name])
+        for rule in rules_for(settings, len(shortlist))
+    )
+
+
+def screen_config_hash(settings: Settings) -> str:
+    """Covers every setting that the screen reads, and no other."""
+    ages = {"max_price_age_days": True, "max_accounts_age_days": True}
+    read = settings.model_dump(mode="json", include={"gate": True, "rank": True, "data": ages})
+    return digest({"format": 1, **read})
+
+
+def _decide(rows: pd.DataFrame, gate: Gate, settings: Settings) -> pd.DataFrame:
+    ranking = rank_universe(rows, settings)
+    passed = gate.passed
+    symbols = rows["symbol"].to_numpy(dtype=str)
+    isins = rows["isin"].fillna("~").to_numpy(dtype=str)  # "~" sorts after every ISIN.
+    order = np.lexsort((symbols, isins, -np.nan_to_num(ranking.score), ~passed))
+    place = np.argsort(order) + 1
+    return pd.DataFrame(
+        {
+            "symbol": symbols,
+            "passed_gate": passed,
+            "missing_only": gate.missing_only,
+            "rank": np.where(passed, place, np.nan),
+            "shortlisted": passed & (place <= settings.rank.candidates),
+            "score": ranking.score,
+            **ranking.themes,
+        }
+    )
+
+
+def _gate_notes(gate: Gate) -> Iterator[Note]:
+    if not any(rule.fundamental for rule in gate.rules):
+        yield Note(code="prices_only", text="The fundamental rules are off, so the gate tested prices alone.")
+    for rule in gate.rules:
+        if rule.name == LIQUIDITY:
+            yield Note(code="liquidity_floor", text=f"A liquidity floor applies: {rule.text.lower()} a day.")
+
+
+def _empty_places(passed: int, settings: Settings) -> Iterator[Note]:
+    if not passed:
+        yield Note(code="none_passed", text="No company passed the gate. Loosen a rule to get a shortlist.")
+    elif passed < settings.rank.candidates:
+        yield Note(
+            code="few_passed",
+            text=f"Only {passed} passed the gate, for {settings.rank.candidates} places on the shortlist.",
+        )
+
+
+def _rank_notes(table: pd.DataFrame, settings: Settings) -> Iterator[Note]:
+    absent = [theme for theme in THEMES if getattr(settings.rank, theme) and table[theme].isna().all()]
+    if absent and table["score"].notna().any():
+        yield Note(
+            code="themes_left_out",
+            text=f"The rank leaves out {', '.join(absent)}: the data has no such measure for any company.",
+        )
+
+
+def _crowding(table: pd.DataFrame, rows: pd.DataFrame, settings: Settings) -> Iterator[Note]:
+    industries = rows["industry"][table["shortlisted"].to_numpy()]
+    for industry, count in sorted(Counter(industries.dropna().tolist()).items()):
+        if count >= CROWD and 100 * count >= settings.rank.crowding_pct * len(industries):
+            yield Note(
+                code="crowded",
+                text=f"{count} of the {len(industries)} shortlisted companies are in {industry}, "
+                "so their prices may fall together.",
+            )
