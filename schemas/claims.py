@@ -11,11 +11,18 @@ from schemas.record import Record
 
 MAX_CLAIMS = 6
 """For one analyst and one company."""
+MAX_FALSIFIER_CHARACTERS = 300
+AUDIT = "audit"
+"""Stands in an answer's `lane` for the auditor."""
 
 
 class Direction(StrEnum):
     POSITIVE = "positive"
     NEGATIVE = "negative"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self is Direction.POSITIVE else -1
 
 
 class Verdict(StrEnum):
@@ -42,12 +49,12 @@ class Claim(Record):
     confidence: float = Field(ge=0.05, le=0.95, strict=True)
     statement: str = Field(min_length=1, max_length=500)
     justification: str = Field(default="", max_length=1500)
-    evidence: tuple[Annotated[str, Field(max_length=64)], ...] = Field(max_length=12)
-    falsifier: str = Field(max_length=300)
+    evidence: tuple[Annotated[str, Field(max_length=64)], ...] = Field(max_length=40)
+    falsifier: str = Field(max_length=MAX_FALSIFIER_CHARACTERS)
 
 
 class CheckedClaim(Record):
-    """A claim or an attack with its verdict. `claim` is None only when it was malformed."""
+    """A claim or an attack with its verdict. `claim` is None only when it had the wrong shape."""
 
     id: str
     """`cl:` and 16 hex digits."""
@@ -91,7 +98,7 @@ class Answer(Record):
 
 
 class Hearing(Record):
-    """The state of the argument: every answer so far, and the verdict on each claim and attack."""
+    """The state of the argument: every answer so far, and one verdict for each of their items, in order."""
 
     answers: tuple[Answer, ...]
     claims: tuple[CheckedClaim, ...] = ()

@@ -1,0 +1,1 @@
+"""The claim checker: falsifiers, the reading of prose, verdicts, and the audit."""

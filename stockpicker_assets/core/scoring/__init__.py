@@ -1,0 +1,1 @@
+"""From standing claims to a score and a call."""
