@@ -4,8 +4,10 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from resources.governance.journals import FileJournals, Journals
 from resources.governance.leases import FileLeases, Leases
 from resources.governance.ledger import FileLedger, Ledger
+from resources.governance.limits import FileRateLimiter, RateLimiter
 from resources.stores.blobs import Blobs, LocalBlobs
 from resources.stores.raw import RawStore
 from resources.stores.runs import RunStore
@@ -37,6 +39,14 @@ class Home:
     @cached_property
     def leases(self) -> Leases:
         return FileLeases(self.path / "leases", self.ledger)
+
+    @cached_property
+    def journals(self) -> Journals:
+        return FileJournals(self.path / "budget")
+
+    @cached_property
+    def rate_limiter(self) -> RateLimiter:
+        return FileRateLimiter(self.path / "limits")
 
     @cached_property
     def raw(self) -> RawStore:

@@ -18,6 +18,7 @@ SOURCE_UNIVERSE = Table(
         Field("currency", "text", "ISO code of the price's currency.", nullable=True),
         Field("face_value", "float", "Face value of one share.", nullable=True),
         Field("tick_size", "float", "Smallest step of the price, in its currency.", nullable=True),
+        Field("price_band_pct", "float", "The daily price band, in percent.", nullable=True),
         *PROVENANCE,
     ),
 )

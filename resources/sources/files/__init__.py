@@ -1,0 +1,1 @@
+"""The `files` source: a user's data folder, and their list of companies."""

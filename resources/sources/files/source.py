@@ -1,0 +1,100 @@
+"""The `files` source. It keeps each file that gave rows, so that a run stays traceable if one changes."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from resources.home import Home
+from resources.sources.files.folder import DataFolder, Loaded, read_source_table
+from resources.sources.files.universe import check_known, names_a_file, read_universe, with_others
+from resources.stores.runs import Run
+from schemas.errors import InputError
+from schemas.runs import RunRequest
+from schemas.sources import Noted
+
+
+def check_files(request: RunRequest) -> None:
+    """Refuse a folder or list that cannot be used, before a run starts."""
+    folder = _folder(request)
+    if request.source == "files":
+        if folder is None:
+            raise InputError("--source files needs a data folder. Give it with --data DIR.")
+        folder.require(*(["candles"] if request.universe else ["universe", "candles"]))
+    if folder is not None:
+        folder.check_columns()
+    if request.source == "files" or (request.universe and request.universe != "all"):
+        _universe(request, folder)
+
+
+class FilesSource:
+    """Beside a live source there may be no folder. Every table but the universe is then empty."""
+
+    def __init__(self, home: Home, run: Run) -> None:
+        self._home = home
+        self._run = run
+        self._folder = _folder(run.record.request)
+
+    def universe(self) -> Noted:
+        request = self._run.record.request
+        listed = _universe(request, self._folder)
+        if request.source == "files" and self._folder:
+            peers = [peer for group in request.settings.research.peers.values() for peer in group]
+            listed = with_others(listed, [*request.focus, *peers], self._folder)
+        return self._kept(listed)
+
+    def has(self, table: str) -> bool:
+        return self._folder is not None and self._folder.has(table)
+
+    def candles(self, companies: pd.DataFrame) -> Noted:
+        return (
+            self._kept(self._folder.candles(companies["symbol"])) if self._folder else self._empty("candles")
+        )
+
+    def corporate_actions(self, companies: pd.DataFrame) -> Noted:
+        if self._folder is None:
+            return self._empty("corporate_actions")
+        return self._kept(self._folder.corporate_actions(companies["symbol"]))
+
+    def fundamentals(self, companies: pd.DataFrame) -> Noted:
+        if self._folder is None:
+            return self._empty("statements")
+        return self._kept(self._folder.fundamentals(companies["symbol"]))
+
+    def news(self, companies: pd.DataFrame) -> Noted:
+        return self._kept(self._folder.news(companies["symbol"])) if self._folder else self._empty("news")
+
+    def indices(self) -> Noted:
+        return self._kept(self._folder.indices()) if self._folder else self._empty("indices")
+
+    def macro(self) -> Noted:
+        return self._kept(self._folder.macro()) if self._folder else self._empty("macro")
+
+    def symbol_changes(self) -> Noted:
+        return self._kept(self._folder.symbol_changes()) if self._folder else self._empty("symbol_changes")
+
+    def universe_history(self) -> Noted:
+        return (
+            self._kept(self._folder.universe_history()) if self._folder else self._empty("universe_history")
+        )
+
+    def _empty(self, table: str) -> Noted:
+        return read_source_table(table, [], self._run.settings.files)
+
+    def _kept(self, loaded: Loaded) -> Noted:
+        for file in loaded.files:
+            if not self._home.blobs.exists(self._home.raw.key(file.raw_id)):
+                self._home.raw.put(file.data)
+            self._home.ledger.append("file", self._run.id, name=file.name, raw_id=file.raw_id)
+        # The folder's own frame is cached for later runs, so the caller gets one that it may change.
+        return Noted(loaded.table.copy(deep=False), loaded.notes)
+
+
+def _folder(request: RunRequest) -> DataFolder | None:
+    return DataFolder(Path(request.data), request.settings.files) if request.data else None
+
+
+def _universe(request: RunRequest, folder: DataFolder | None) -> Loaded:
+    listed = read_universe(request.universe, folder, request.settings.files)
+    if request.source == "files" and folder and request.universe and not names_a_file(request.universe):
+        check_known(listed, folder)
+    return listed
