@@ -67,6 +67,8 @@ class PublishedClaim(Record):
     justification: str = ""
     """The model's own words. Nothing checks them."""
     evidence: tuple[str, ...] = ()
+    headlines: tuple[str, ...] = ()
+    """The date and title of each headline that it cites."""
     falsifier: str = ""
     test: str
     values: dict[str, float | None]
@@ -107,6 +109,7 @@ class Company(Record):
     claims: tuple[PublishedClaim, ...]
     """Those that stand."""
     dropped: tuple[PublishedClaim, ...]
+    """Struck, or failed a check. Wording that failed its check is left out, here and in `attacks`."""
     attacks: tuple[PublishedClaim, ...]
     notes: tuple[str, ...]
 

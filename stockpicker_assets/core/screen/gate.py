@@ -9,11 +9,9 @@ import orjson
 import pandas as pd
 
 from schemas.columns import COLUMNS
+from schemas.columns.reasons import MEANINGLESS
 from stockpicker_assets.core.reports.text import capital
 from stockpicker_assets.core.screen.rules import Rule
-
-NO_MEANING = ("loss", "negative equity")
-"""A value that is null for one of these reasons tells of the company, not of a gap in the data."""
 
 
 class Outcome(IntEnum):
@@ -70,7 +68,7 @@ def apply_gate(rows: pd.DataFrame, rules: tuple[Rule, ...]) -> Gate:
     for rule, company in np.argwhere(outcomes == Outcome.MISSING).tolist():
         if company not in why_missing:
             why_missing[company] = orjson.loads(reasons[company])
-        if any(words in why_missing[company].get(rules[rule].column, "") for words in NO_MEANING):
+        if why_missing[company].get(rules[rule].column) in MEANINGLESS:
             outcomes[rule, company] = Outcome.NO_MEANING
     _excuse_stale_values(rules, outcomes)
     return Gate(rules, values, outcomes, why_missing)

@@ -1,7 +1,7 @@
 """Gate and rank put together, with what a reader should know about the result."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import orjson
@@ -26,22 +26,20 @@ def select(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     return _decide(rows, apply_gate(rows, rules_for(settings, len(rows))), settings)
 
 
-def screen(rows: pd.DataFrame, settings: Settings, focus: Collection[str] = ()) -> Noted:
-    """The `shortlist` table: those that passed in rank order, then the rest by symbol.
-
-    With a `focus`, those companies are the shortlist, whether or not they passed.
-    """
+def screen(rows: pd.DataFrame, settings: Settings) -> Noted:
+    """The `shortlist` table: those that passed in rank order, then the rest by symbol."""
     gate = apply_gate(rows, rules_for(settings, len(rows)))
     table = _decide(rows, gate, settings)
     rejections = gate.rejections()
     table["reasons"] = ["; ".join(dict.fromkeys(each["text"] for each in own)) for own in rejections]
     table["rejections"] = [canonical_json(own).decode() for own in rejections]
-    notes = [*_gate_notes(gate), *_rank_notes(table, settings)]
-    if focus:
-        table["shortlisted"] = table["symbol"].isin(focus)
-    else:
-        notes += [*_empty_places(int(gate.passed.sum()), settings), *_crowding(table, rows, settings)]
-    return Noted(SHORTLIST.conform(table.sort_values(["rank", "symbol"])), tuple(notes))
+    notes = (
+        *_gate_notes(gate),
+        *_empty_places(int(gate.passed.sum()), settings),
+        *_rank_notes(table, settings),
+        *_crowding(table, rows, settings),
+    )
+    return Noted(SHORTLIST.conform(table.sort_values(["rank", "symbol"])), notes)
 
 
 def shortlisted(shortlist: pd.DataFrame) -> list[str]:

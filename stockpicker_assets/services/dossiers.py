@@ -1,0 +1,32 @@
+"""Reading a run's dossier back."""
+
+from resources.stores.runs import Run
+from schemas.dossier import JSON_DOCUMENT, Published
+from schemas.errors import InputError, IntegrityError
+
+REPORT_FORMATS = ("html", "pdf", "csv", "md")
+
+
+def load_dossier(run: Run) -> Published:
+    stored = run.document(JSON_DOCUMENT)
+    if stored is None:
+        raise InputError(
+            f"Run {run.id} has no dossier, because it did not finish. `stockpicker run` makes one."
+        )
+    dossier = Published.from_stored(stored, f"The dossier of run {run.id}")
+    if dossier.body.digest() != dossier.receipt.body:
+        raise IntegrityError(
+            f"The dossier of run {run.id} was edited: it no longer matches its receipt. "
+            f"Restore {run.location(JSON_DOCUMENT)}, or run that date again."
+        )
+    return dossier
+
+
+def report_file(run: Run, kind: str) -> bytes:
+    """The run's dossier in one of REPORT_FORMATS."""
+    from stockpicker_assets.core.dossier.pages import dossier_report
+    from stockpicker_assets.core.dossier.sheet import dossier_csv
+    from stockpicker_assets.core.reports.formats import render
+
+    dossier = load_dossier(run)
+    return dossier_csv(dossier) if kind == "csv" else render(dossier_report(dossier, run.snapshot), kind)
