@@ -1,0 +1,3 @@
+from resources.models.child.serve import main
+
+main()

@@ -1,0 +1,100 @@
+"""The only way to a model: under the lease, on a ticket, through the sealed process, and on the record."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from resources import progress
+from resources.governance.budget import Budget
+from resources.governance.leases import Lease
+from resources.models.address import model_url
+from resources.models.records import CallRecords, ReusableReplies, load_reply, record_of
+from resources.models.sender import Sender
+from schemas.calls import Item, ModelCall, ModelDoor, ModelReply, Result
+from schemas.costs import CallRecord
+from schemas.plan import SpendPlan
+from schemas.settings import Settings
+
+if TYPE_CHECKING:
+    from resources.home import Home
+
+
+@contextmanager
+def open_door(home: "Home", run_id: str, plan: SpendPlan, settings: Settings) -> Iterator[ModelDoor]:
+    """Wait for any collector to close, and keep collectors out until the block ends."""
+    Budget(home).require_approval(plan, run_id)
+    with home.leases.hold("model", run_id, settings.models.lease_wait_seconds) as lease, ExitStack() as stack:
+        sender = Sender(home, run_id, plan, settings.models, lease, stack)
+        try:
+            yield _Door(home, run_id, plan, settings, lease, sender)
+        finally:
+            sender.close()
+        sender.raise_if_never_served()
+
+
+class _Door:
+    def __init__(
+        self, home: "Home", run_id: str, plan: SpendPlan, settings: Settings, lease: Lease, sender: Sender
+    ) -> None:
+        self._home, self._run_id, self._sender = home, run_id, sender
+        self._entry = {"lease": lease.id, "plan": plan.hash}
+        self._limit = settings.models.concurrency_limit
+        self._records = CallRecords(home, run_id)
+        # The offline rules cost nothing and change between releases, so their old replies are not reused.
+        self._reusable = None
+        if settings.models.provider != "offline":
+            self._reusable = ReusableReplies(home, urlsplit(model_url(settings.models)).hostname or "")
+        self._answered: dict[str, ModelReply] = {}
+        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def ask(self, call: ModelCall) -> ModelReply:
+        digest = self._home.raw.put(call.to_bytes())
+        with self._turns[digest]:  # A run has one reply to a request, or it could not be replayed.
+            if digest not in self._answered:
+                record = self._reuse(call, digest) or self._send(call, digest)
+                self._answered[digest] = load_reply(self._home, record)
+            return self._answered[digest]
+
+    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        with ThreadPoolExecutor(self._limit) as pool:
+            futures = [pool.submit(work, item) for item in items]
+            try:
+                for done, future in enumerate(as_completed(futures), start=1):
+                    future.result()
+                    progress.advance("Model calls", done, len(futures))
+            except BaseException as error:
+                for future in futures:
+                    future.cancel()
+                # Replies in flight are paid for, so only Ctrl-C does not wait for them.
+                if not isinstance(error, Exception):
+                    self._sender.close()
+                raise
+        return [future.result() for future in futures]
+
+    def discard(self, call: ModelCall) -> None:
+        if self._reusable:
+            self._reusable.point(call.digest(), None)
+
+    def _reuse(self, call: ModelCall, digest: str) -> CallRecord | None:
+        reply = self._reusable and self._reusable.find(digest)
+        if not reply:
+            return None
+        record = record_of(call, digest, reply, recorded=True, attempts=())
+        self._home.ledger.append("model_reuse", self._run_id, **self._entry, call=digest, reply=reply)
+        self._records.put(record)
+        self._sender.served = True
+        return record
+
+    def _send(self, call: ModelCall, digest: str) -> CallRecord:
+        sent = self._sender.send(call, digest)
+        record = record_of(call, digest, sent.reply, recorded=False, attempts=sent.attempts)
+        if self._reusable and sent.usable:
+            self._reusable.point(digest, sent.reply)
+        self._records.put(record)
+        if sent.stop:
+            raise sent.stop
+        return record
