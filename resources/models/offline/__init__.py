@@ -1,0 +1,23 @@
+"""The offline analyst and auditor: rules in place of a model, behind the same door, tickets and checks.
+
+They run in the sealed model process, so they read the call's brief alone, and import only the standard
+library and the column registry.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from resources.models.offline.analyst import analyse
+from resources.models.offline.auditor import audit
+
+ROLES: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "analyst": analyse,
+    "auditor": audit,
+}
+
+
+def answer(call: dict[str, Any]) -> str:
+    """The reply that a model would give to `call`, as JSON text."""
+    brief = call["brief"]
+    return json.dumps(ROLES[brief["role"]](brief), ensure_ascii=False)

@@ -1,0 +1,117 @@
+"""The offline news analyst: a claim for each kind of event, and the one that explains the recent move."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from resources.models.offline.events import Event
+from resources.models.offline.headlines import read_headline, without_publisher
+from resources.models.offline.rules import POSITIVE, Brief
+
+MAX_QUOTE = 160
+WEEK_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Move:
+    column: str
+    label: str
+    days: int
+    least_pct: float
+    """A smaller move needs no explanation."""
+
+
+MOVES = (Move("return_5d_pct", "5-day", WEEK_DAYS, 3), Move("return_30d_pct", "30-day", 30, 8))
+
+
+@dataclass(frozen=True)
+class Story:
+    event: Event
+    evidence_id: str
+    title: str
+    age_days: int
+
+    @property
+    def report(self) -> str:
+        return f"A headline reports {self.event.label}: “{_quote(self.title)}”."
+
+
+def news_claims(brief: Brief) -> list[dict[str, Any]]:
+    stories = _stories(brief)
+    move, cause = _explanation(stories, brief)
+    others = [story for story in stories if story is not cause]
+    if move and cause:
+        return [_explaining(cause, move, brief), *(_reporting(story, brief, "") for story in others)]
+    remark = f" No headline explains the {move.label} move in the price." if move else ""
+    return [_reporting(story, brief, remark) for story in others]
+
+
+def _stories(brief: Brief) -> list[Story]:
+    """The newest headline on each topic, weightiest first. Many papers carry one event."""
+    today = dt.date.fromisoformat(brief["date"])
+    stories = []
+    for record in brief["records"]:
+        if record["kind"] == "news_article":
+            title, date = record["values"]["title"], dt.date.fromisoformat(record["values"]["date"])
+            if event := read_headline(title, brief["name"], brief["symbol"]):
+                stories.append(Story(event, record["id"], title, (today - date).days))
+    newest: dict[str, Story] = {}
+    for story in sorted(stories, key=lambda story: story.age_days):
+        newest.setdefault(story.event.topic, story)
+    return sorted(newest.values(), key=lambda story: -story.event.weight)
+
+
+def _explanation(stories: list[Story], brief: Brief) -> tuple[Move | None, Story | None]:
+    """A move worth explaining, and a story that fell inside it and points the same way."""
+    figures = brief["figures"]
+    moves = [move for move in MOVES if abs(figures.get(move.column, 0)) >= move.least_pct]
+    for move in moves:
+        for story in stories:
+            same_way = (figures[move.column] > 0) == (story.event.direction == POSITIVE)
+            if same_way and story.age_days <= move.days:
+                return move, story
+    return next(iter(moves), None), None
+
+
+def _explaining(story: Story, move: Move, brief: Brief) -> dict[str, Any]:
+    return _claim(
+        story,
+        brief["cite"][move.column],
+        f"{story.report} It may explain the {move.label} return of {{{move.column}}}.",
+        f"{move.column} {'<' if story.event.direction == POSITIVE else '>'} 0",
+        f"{story.event.why} The price moved the same way over the same days.",
+        story.event.weight + 0.1,
+    )
+
+
+def _reporting(story: Story, brief: Brief, remark: str) -> dict[str, Any]:
+    fresh = story.age_days < WEEK_DAYS and brief["figures"].get("news_count_7d", 0) > 0
+    count = "news_count_7d" if fresh else "news_count_window"
+    return _claim(
+        story,
+        brief["cite"][count],
+        story.report,
+        f"{count} < 1",
+        story.event.why + remark,
+        story.event.weight - (0 if fresh else 0.1),
+    )
+
+
+def _claim(
+    story: Story, figure_id: str, statement: str, falsifier: str, justification: str, confidence: float
+) -> dict[str, Any]:
+    return {
+        "evidence": [story.evidence_id, figure_id],
+        "statement": statement,
+        "falsifier": falsifier,
+        "justification": justification,
+        "direction": story.event.direction,
+        "confidence": round(confidence, 2),
+    }
+
+
+def _quote(title: str) -> str:
+    """Whole words from the headline's start, up to anything that would end the quote or read as a column."""
+    text = max(re.split(r'[{}“”"]', without_publisher(title)), key=len).strip()
+    return text if len(text) <= MAX_QUOTE else text[:MAX_QUOTE].rsplit(" ", 1)[0]
