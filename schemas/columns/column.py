@@ -23,6 +23,7 @@ class Unit(StrEnum):
     POINTS = "percentage points"
     TIMES = "times"
     PRICE = "price"
+    MILLIONS = "millions"
     INDEX = "index points"
     DAYS = "days"
     COUNT = "count"
@@ -66,6 +67,8 @@ class Column:
                 return f"{value:.1f} pp"
             case Unit.PRICE:
                 return money(value, currency)
+            case Unit.MILLIONS:
+                return f"{money(value, currency, decimals=1)} million"
             case Unit.FLAG:
                 return "yes" if value else "no"
             case Unit.DAYS | Unit.COUNT:
@@ -74,6 +77,6 @@ class Column:
                 return f"{value:.{1 if abs(value) >= 10 else 2}f}"
 
 
-def money(value: float, currency: str = "INR") -> str:
+def money(value: float, currency: str = "INR", decimals: int = 2) -> str:
     sign = {"INR": "₹", "USD": "$", "EUR": "€", "GBP": "£"}.get(currency, f"{currency} ")
-    return f"{'-' if value < 0 else ''}{sign}{abs(value):,.2f}"
+    return f"{'-' if value < 0 else ''}{sign}{abs(value):,.{decimals}f}"

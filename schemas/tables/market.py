@@ -11,6 +11,12 @@ INSTRUMENT_MASTER = replace(
     SOURCE_UNIVERSE,
     name="instrument_master",
     description="One row for each company of the universe.",
+    fields=(
+        *SOURCE_UNIVERSE.fields,
+        Field("kind_inferred", "bool", "Whether the list left the kind open."),
+        Field("listed_as", "text", "The ticker in the list, where that is an older one.", nullable=True),
+        Field("former_symbols", "text", "Earlier tickers, joined by commas.", nullable=True),
+    ),
     key=("symbol",),
 )
 
@@ -35,6 +41,7 @@ FUNDAMENTALS = Table(
     (
         *SOURCE_FUNDAMENTALS.fields,
         Field("scale", "float", "What a per-share figure was multiplied by, to the run date's share basis."),
+        Field("shares_since", "float", "How many shares one share of the period's end has become."),
     ),
 )
 

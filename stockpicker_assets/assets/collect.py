@@ -1,0 +1,68 @@
+"""Collect: the only phase in which the market is live. Each table is cleaned and cut to the cutoff."""
+
+import pandas as pd
+
+from resources import clock
+from schemas.sources import MarketSource, Noted
+from schemas.tables.market import CANDLES, FUNDAMENTALS, INSTRUMENT_MASTER, NEWS
+from stockpicker_assets.assets import prepared
+from stockpicker_assets.assets.define import Step, table_asset
+from stockpicker_assets.assets.guards import CollectorResource
+from stockpicker_assets.core.market.headlines import known_headlines
+from stockpicker_assets.core.market.universe import Membership
+
+_SYMBOL = {"symbol": [("instrument_master", "symbol")]}
+
+
+def membership(step: Step, source: MarketSource) -> tuple[Membership, Noted]:
+    """A universe that the user chose is taken as it is. The source's own may have dated lists."""
+    request = step.run.record.request
+    listed, history = source.universe(), source.universe_history().table
+    dated = request.universe is None and not request.focus and step.settings.data.membership == "dated"
+    return Membership(listed.table, source.symbol_changes().table, history if dated else history[:0]), listed
+
+
+@table_asset(INSTRUMENT_MASTER, phase="collect")
+def instrument_master(step: Step, collector: CollectorResource) -> Noted:
+    """The companies of the run date, under today's tickers, each with its industry and kind."""
+    with collector.open(step) as source:
+        members, listed = membership(step, source)
+    # A live source's list is that of the day it was collected, so only files can hold a later one.
+    past = step.run.record.request.source == "files" and step.run.date < clock.now().date()
+    master = members.known_at(step.run.date, past=past)
+    step.metadata["kinds"] = master.table["kind"].value_counts().to_dict()
+    return Noted(master.table, listed.notes + master.notes)
+
+
+@table_asset(CANDLES, phase="collect", lineage=_SYMBOL)
+def candles(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
+    """Finished daily candles of the last 1,460 days, on the share basis of the run date."""
+    with collector.open(step) as source:
+        prices, notes = prepared.price_history(step, source, instrument_master)
+    known = prices.known_at(instrument_master, step.cutoff)
+    step.metadata |= {
+        "companies": known.table["symbol"].nunique(),
+        "last_day": str(known.table["date"].max())[:10],
+    }
+    return Noted(CANDLES.conform(known.table), notes + known.notes)
+
+
+@table_asset(FUNDAMENTALS, phase="collect", lineage=_SYMBOL)
+def fundamentals(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
+    """Lines of the accounts and providers' ratios that were known at the cutoff."""
+    with collector.open(step) as source:
+        prices, _ = prepared.price_history(step, source, instrument_master)
+        filings, notes = prepared.filings(step, source, instrument_master)
+    known = filings.known_at(instrument_master, step.cutoff, prices)
+    step.metadata["companies"] = known.table["symbol"].nunique()
+    return Noted(FUNDAMENTALS.conform(known.table), notes + known.notes)
+
+
+@table_asset(NEWS, phase="collect", lineage=_SYMBOL)
+def news(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
+    """Distinct headlines that name the company, known at the cutoff."""
+    with collector.open(step) as source:
+        found = prepared.read(step, source.news, instrument_master)
+    known = known_headlines(found.table, instrument_master, step.cutoff, step.settings.data)
+    step.metadata |= {"companies": known.table["symbol"].nunique(), "collected": len(found.table)}
+    return Noted(NEWS.conform(known.table), found.notes + known.notes)

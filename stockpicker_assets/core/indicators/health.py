@@ -1,0 +1,75 @@
+"""Whether a run has enough data, and fresh enough, for its result to mean anything."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from schemas.errors import InputError
+from schemas.runs import Note
+from schemas.settings import Settings
+from stockpicker_assets.core.screen import FUNDAMENTALS_OFF_HINT, needs_fundamentals
+
+_GATED_RATIOS = ["pe", "roe_pct", "roce_pct", "revenue_growth_pct"]
+
+
+@dataclass(frozen=True)
+class Health:
+    """How many companies have each kind of data."""
+
+    companies: int
+    priced: int
+    freshly_priced: int
+    with_accounts: int
+    with_fresh_accounts: int
+    with_fundamentals: int
+    """Fresh accounts, or a provider's ratio."""
+    last_price: pd.Timestamp
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, settings: Settings) -> "Health":
+        fresh_accounts = rows["fundamentals_age_days"] <= settings.data.max_accounts_age_days
+        return cls(
+            companies=len(rows),
+            priced=int(rows["close"].count()),
+            freshly_priced=int((rows["last_candle_age_days"] <= settings.data.max_price_age_days).sum()),
+            with_accounts=int(rows["fundamentals_age_days"].count()),
+            with_fresh_accounts=int(fresh_accounts.sum()),
+            with_fundamentals=int((fresh_accounts | rows[_GATED_RATIOS].notna().any(axis=1)).sum()),
+            last_price=rows["price_date"].max(),
+        )
+
+    def is_fresh(self, settings: Settings) -> bool:
+        """Of the companies that have data at all, nine in ten have it fresh."""
+        accounts = self.with_fresh_accounts >= 0.9 * self.with_accounts or not needs_fundamentals(settings)
+        return accounts and self.freshly_priced >= 0.9 * self.priced
+
+    def notes(self, settings: Settings) -> tuple[Note, ...]:
+        """What a reader should know about the companies that could not be judged."""
+        gaps = {
+            "have no prices": self.companies - self.priced,
+            "have stale prices": self.priced - self.freshly_priced,
+        }
+        if needs_fundamentals(settings):
+            gaps["have no yearly accounts"] = self.companies - self.with_accounts
+            gaps["have stale accounts"] = self.with_accounts - self.with_fresh_accounts
+        found = ", ".join(f"{count} {gap}" for gap, count in gaps.items() if count)
+        return (Note(code="coverage", text=f"Of {self.companies} companies, {found}."),) if found else ()
+
+    def shortfall(self, settings: Settings) -> InputError | None:
+        """The reason to stop, if too little of the universe can be judged."""
+        least = settings.data.min_coverage_pct
+        needed = least / 100 * self.companies
+        limit = f"of {self.companies} companies, and data.min_coverage_pct asks for {least:g}%"
+        if self.freshly_priced < needed:
+            latest = f"The latest candle is of {self.last_price:%Y-%m-%d}. " if self.priced else ""
+            return InputError(
+                f"Coverage failure: prices from the last {settings.data.max_price_age_days} days exist for "
+                f"{self.freshly_priced} {limit}. {latest}Choose a --date that the data covers, "
+                "or supply candles under the universe's symbols."
+            )
+        if needs_fundamentals(settings) and self.with_fundamentals < needed:
+            return InputError(
+                f"Coverage failure: fresh accounts or ratios exist for {self.with_fundamentals} {limit}. "
+                f"Supply `statements` for that date. {FUNDAMENTALS_OFF_HINT}"
+            )
+        return None

@@ -1,0 +1,135 @@
+"""Columns from daily candles."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+
+from stockpicker_assets.core.indicators.sheet import Refusal, Sheet
+from stockpicker_assets.core.indicators.smoothing import macd, wilder
+from stockpicker_assets.core.market.arrays import day, days, iso, pick, positions, timeline_key
+from stockpicker_assets.core.market.corporate_actions import UNEXPLAINED_GAP
+
+WARM_UP = 100
+"""Until then an exponential average still depends on where it started."""
+MEMORY = 420
+"""What lies further back weighs less than 1e-12 in the slowest average."""
+TRADING_DAYS = 252
+NO_CANDLES = "there are no candles"
+
+
+class Candles:
+    """Each company's stretch of the candles table."""
+
+    def __init__(self, table: pd.DataFrame, symbols: pd.Series) -> None:
+        self.table = table
+        owner, self._owners = positions(table["symbol"], symbols), np.arange(len(symbols))
+        self.day = days(table["date"])
+        self._key = timeline_key(owner, self.day)
+        self.first = np.searchsorted(owner, self._owners)
+        self.last = np.searchsorted(owner, self._owners, side="right") - 1
+        self.count = self.last + 1 - self.first
+        self.last_day = pick(self.day, self.last, self.count > 0, 0)
+        self.unbroken = self.first.copy()
+        """The first row after which there is no unexplained gap."""
+        gaps = np.flatnonzero(table["event"] == UNEXPLAINED_GAP)
+        self.unbroken[owner[gaps]] = gaps
+        self._gap_reasons = np.full(len(symbols), None, object)
+        self._gap_reasons[owner[gaps]] = [
+            f"it spans an unexplained opening gap on {date}; if that was a demerger, split or bonus, "
+            "add it to `corporate_actions` in a data folder"
+            for date in iso(self.day[gaps])
+        ]
+
+    def at(self, column: str, rows: np.ndarray) -> np.ndarray:
+        """Values at row numbers, whose last axis is the company. NaN outside a company's own rows."""
+        values = self.table[column].to_numpy()
+        if not len(values):
+            return np.full(rows.shape, np.nan)
+        return np.where((rows >= self.first) & (rows <= self.last), values.take(rows, mode="clip"), np.nan)
+
+    def latest(self, column: str, count: int) -> np.ndarray:
+        return self.at(column, self.last + np.arange(1 - count, 1)[:, None])
+
+    def row_days_ago(self, calendar_days: int) -> np.ndarray:
+        """The last row on or before that many days before the last candle."""
+        return (
+            np.searchsorted(self._key, timeline_key(self._owners, self.last_day - calendar_days), "right") - 1
+        )
+
+    def needs_row(self, rows: np.ndarray, history: str) -> list[Refusal]:
+        return [
+            (self.count == 0, NO_CANDLES),
+            (rows < self.first, f"it needs {history}, and the history is shorter"),
+            (rows < self.unbroken, self._gap_reasons),
+        ]
+
+    def needs(self, count: int) -> list[Refusal]:
+        return self.needs_row(self.last + 1 - count, f"{count} candles")
+
+
+def add_technical(sheet: Sheet, candles: Candles, date: dt.date) -> None:
+    close = candles.at("close", candles.last)
+    sheet.put("close", close, otherwise=NO_CANDLES)
+    sheet.put("last_candle_age_days", day(date) - candles.last_day, [(candles.count == 0, NO_CANDLES)])
+    sheet.put("candle_count", candles.count)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        _add_averages(sheet, candles, close)
+        _add_oscillators(sheet, candles, close)
+        _add_activity(sheet, candles)
+        _add_returns(sheet, candles, close)
+
+
+def _add_averages(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
+    closes = candles.latest("close", 200)
+    for period in (20, 50, 200):
+        average, needs = closes[-period:].mean(axis=0), candles.needs(period)
+        sheet.put(f"sma{period}", average, needs)
+        sheet.put(f"price_vs_sma{period}_pct", 100 * (close / average - 1), needs)
+
+
+def _add_oscillators(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
+    # Every company starts in row 0, so that the averages are seeded together, and ends in a row of its own.
+    start = np.maximum(candles.unbroken, candles.last + 1 - MEMORY)
+    rows = start + np.arange(MEMORY)[:, None]
+    end = (np.maximum(candles.last - start, 0), np.arange(sheet.size))
+    highs, lows, closes = (candles.at(name, rows) for name in ("high", "low", "close"))
+    before = np.roll(closes, 1, axis=0)
+    needs = candles.needs(WARM_UP)
+
+    change = closes - before
+    gain, movement = wilder(np.maximum(change, 0))[end], wilder(np.abs(change))[end]
+    sheet.put("rsi14", 100 * gain / movement, needs, otherwise="the price has not moved")
+
+    true_range = wilder(np.maximum(highs, before) - np.minimum(lows, before))[end]
+    sheet.put("atr14", true_range, needs)
+    sheet.put("atr_pct", 100 * true_range / close, needs)
+
+    line, signal = (series[end] for series in macd(closes))
+    sheet.put("macd", line, needs)
+    sheet.put("macd_signal", signal, needs)
+    sheet.put("macd_hist", line - signal, needs)
+
+
+def _add_activity(sheet: Sheet, candles: Candles) -> None:
+    closes, volumes = candles.latest("close", 21), candles.latest("volume", 21)
+    deviation = np.diff(np.log(closes), axis=0).std(axis=0, ddof=1)
+    sheet.put("volatility_20d_pct", 100 * deviation * np.sqrt(TRADING_DAYS), candles.needs(21))
+    usual = volumes[:-1].mean(axis=0)
+    sheet.put(
+        "volume_ratio_20d", volumes[-1] / usual, candles.needs(21), "nothing traded in the 20 days before"
+    )
+
+
+def _add_returns(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
+    year_ago = candles.row_days_ago(365)
+    for name, rows, history in (
+        ("return_5d_pct", candles.last - 5, "6 candles"),
+        ("return_30d_pct", candles.row_days_ago(30), "30 days of prices"),
+        ("return_90d_pct", candles.row_days_ago(90), "90 days of prices"),
+        ("return_1y_pct", year_ago, "a year of prices"),
+    ):
+        sheet.put(name, 100 * (close / candles.at("close", rows) - 1), candles.needs_row(rows, history))
+    year = year_ago + np.arange(1, int((candles.last - year_ago).max(initial=1)) + 1)[:, None]
+    peak = np.maximum(np.fmax.reduce(candles.at("high", year), axis=0), close)
+    sheet.put("drawdown_52w_pct", 100 * (close / peak - 1), candles.needs_row(year_ago, "a year of prices"))

@@ -1,0 +1,62 @@
+"""The few array operations that let one pass serve every company at once."""
+
+import datetime as dt
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+NEVER = np.iinfo(np.int64).min
+"""What a missing date becomes as a day number."""
+_MICROSECONDS_A_DAY = 86_400_000_000
+_DAY_BITS = 24
+
+
+def day(date: dt.date) -> int:
+    """Days since 1970."""
+    return (date - dt.date(1970, 1, 1)).days
+
+
+def days(dates: pd.Series) -> np.ndarray:
+    stamps = dates.to_numpy("datetime64[us]").view(np.int64)
+    return np.where(stamps == NEVER, NEVER, stamps // _MICROSECONDS_A_DAY)
+
+
+def iso(day_numbers: np.ndarray | list[int]) -> list[str]:
+    return np.datetime_as_string(np.asarray(day_numbers).astype("datetime64[D]")).tolist()
+
+
+def positions(values: pd.Series, among: Iterable[str]) -> np.ndarray:
+    """Where each value stands in `among`, or -1."""
+    index = pd.Index(among)
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return index.get_indexer(values)
+    return np.append(index.get_indexer(values.cat.categories), -1)[values.array.codes]
+
+
+def timeline_key(owner: np.ndarray, day_numbers: np.ndarray | int) -> np.ndarray:
+    """One integer that sorts by company and then by day, so one search finds a day for each company."""
+    middle = 1 << (_DAY_BITS - 1)
+    return (owner.astype(np.int64) << _DAY_BITS) + np.clip(day_numbers, -middle, middle - 1) + middle
+
+
+def starts_of_runs(*keys: np.ndarray) -> np.ndarray:
+    """True at each row whose keys differ from the row before."""
+    starts = np.zeros(len(keys[0]), bool)
+    starts[:1] = True
+    for key in keys:
+        starts[1:] |= key[1:] != key[:-1]
+    return starts
+
+
+def spans(first: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The indices from each `first` up to its `end`, one span after another."""
+    lengths = end - first
+    return np.arange(lengths.sum()) + np.repeat(first - (lengths.cumsum() - lengths), lengths)
+
+
+def pick(values: np.ndarray, index: np.ndarray, valid: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
+    """`values[index]` where valid. Elsewhere the index may point anywhere."""
+    picked = np.full(index.shape, otherwise, dtype=np.result_type(values, otherwise))
+    picked[valid] = values[index[valid]]
+    return picked

@@ -1,0 +1,17 @@
+"""The four Collect tables of one date, and the whole history that they are cut from."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Market:
+    """`companies` is the instrument master. Every table is sorted by symbol, and candles then by date."""
+
+    date: dt.date
+    companies: pd.DataFrame
+    candles: pd.DataFrame
+    fundamentals: pd.DataFrame
+    news: pd.DataFrame

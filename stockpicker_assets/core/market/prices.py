@@ -1,0 +1,190 @@
+"""Daily candles, cleaned once and then cut to any date, on that date's share basis."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from schemas.runs import HISTORY_DAYS, Cutoff, Note
+from schemas.sources import Noted
+from stockpicker_assets.core.market.arrays import (
+    NEVER,
+    day,
+    days,
+    iso,
+    pick,
+    positions,
+    spans,
+    timeline_key,
+)
+from stockpicker_assets.core.market.corporate_actions import (
+    GAP_LIMITS,
+    UNEXPLAINED_GAP,
+    Action,
+    Step,
+    price_kind,
+    step_for,
+)
+from stockpicker_assets.core.market.dirty_candles import PRICES, set_aside_notes, sort_and_clean
+
+EVENTS = ("bonus", "consolidation", "demerger", "rights", "scheme", "split", UNEXPLAINED_GAP)
+_NOTED_DAYS = 365
+"""Older events touch no indicator, so they stay in the table and out of the notes."""
+
+
+class PriceHistory:
+    """Every company's sound candles in one set of arrays, in order of company and date."""
+
+    def __init__(self, candles: pd.DataFrame, actions: pd.DataFrame, companies: pd.DataFrame) -> None:
+        companies = companies.drop_duplicates("symbol").sort_values("symbol")
+        self.symbols = pd.Index(companies["symbol"])
+        owner = positions(candles["symbol"], self.symbols)
+        rows, self._set_aside = sort_and_clean(candles, owner)
+        self._source = candles.drop(columns=["symbol", "adj_factor"]).take(rows)
+        self.owner = owner[rows]
+        self.day = days(self._source["date"])
+        self.key = timeline_key(self.owner, self.day)
+        self.bounds = np.searchsorted(self.owner, np.arange(len(self.symbols) + 1))
+        factor = candles["adj_factor"].to_numpy()[rows]
+        self._has_factor = np.bincount(self.owner, ~np.isnan(factor), len(self.symbols)) > 0
+        self._factor = np.nan_to_num(factor, nan=1.0)
+        self._steps = self._find_steps(actions, companies["face_value"].to_numpy())
+        self._events = self._find_events()
+
+    def column(self, name: str) -> np.ndarray:
+        """A column as the source gave it."""
+        return self._source[name].to_numpy()
+
+    def known_at(self, companies: pd.DataFrame, cutoff: Cutoff) -> Noted:
+        owners = positions(companies["symbol"], self.symbols)
+        earliest = day(cutoff.date) - HISTORY_DAYS
+        first = np.searchsorted(self.key, timeline_key(owners, earliest))
+        last, _ = self.last_rows(owners, day(cutoff.last_candle))
+        rows, counts = spans(first, last + 1), last + 1 - first
+        scale = np.repeat(1 / pick(self._factor, last, counts > 0, 1.0), counts)
+        volume = self.column("volume")[rows] / scale
+        for row, step in self._steps.items():
+            if step.event and (at := np.searchsorted(rows, row)) < len(rows) and rows[at] == row:
+                before = slice(np.searchsorted(rows, self.bounds[self.owner[row]]), at)
+                scale[before] *= step.shares * step.value
+                volume[before] /= step.shares
+        table = pd.DataFrame(
+            {
+                "symbol": pd.Categorical.from_codes(self.owner[rows], self.symbols, validate=False),
+                "date": self.column("date")[rows],
+                **{name: self.column(name)[rows] * scale for name in PRICES},
+                "volume": volume,
+                "scale": scale,
+                "event": pd.Categorical.from_codes(self._events[rows], pd.Index(EVENTS), validate=False),
+                **{name: self._source[name].array.take(rows) for name in ("raw_id", "raw_path", "raw_row")},
+            },
+            copy=False,
+        )
+        return Noted(table, tuple(self._notes(owners, rows, earliest, cutoff)))
+
+    def last_rows(self, owners: np.ndarray, on: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """Each company's last row on or before a day, and whether it has one."""
+        rows = np.searchsorted(self.key, timeline_key(owners, on), side="right") - 1
+        return rows, rows >= self.bounds[owners]
+
+    def share_factor(self, owners: np.ndarray, since: np.ndarray, cutoff: Cutoff) -> np.ndarray:
+        """What turns a per-share figure on the basis of day `since`, earlier or later, into the run's."""
+        now, trades = self.last_rows(owners, day(cutoff.last_candle))
+        then = np.maximum(self.last_rows(owners, since)[0], self.bounds[owners])
+        end = self.bounds[owners + 1] - 1
+        # Candles that stop well before `since` were cut short, and their factor is 1 on the latest basis.
+        covered = trades & (since <= pick(self.day, end, trades, 0) + 7)
+        factor = pick(self._factor, then, covered, 1.0) / pick(self._factor, now, trades, 1.0)
+        for row, step in self._steps.items():
+            reflected = 1.0 if self._has_factor[self.owner[row]] else step.shares_reflected
+            if step.shares != 1 or reflected != 1:
+                own = np.flatnonzero(owners == self.owner[row])
+                factor[own[then[own] < row]] *= step.shares * reflected
+                factor[own[now[own] < row]] /= step.shares
+        return np.where(trades, factor, 1.0)
+
+    def demerger_factor(self, owners: np.ndarray, since: np.ndarray, cutoff: Cutoff) -> np.ndarray:
+        """The part of each company's value that it kept through demergers after day `since`."""
+        factor = np.ones(len(owners))
+        for row, step in self._steps.items():
+            if step.event == "demerger" and self.day[row] <= day(cutoff.last_candle):
+                factor[(owners == self.owner[row]) & (since < self.day[row])] *= step.value
+        return factor
+
+    def holding_scale(self) -> np.ndarray:
+        """What makes each row's prices follow the worth of a holding through corporate actions."""
+        scale = np.ones(len(self.day))
+        steps = {row: step.shares * step.value for row, step in self._steps.items() if step.event}
+        for row, factor in steps.items():
+            scale[row : self.bounds[self.owner[row] + 1]] /= factor
+        return scale
+
+    def unexplained_gaps(self) -> np.ndarray:
+        return np.flatnonzero(self._events == EVENTS.index(UNEXPLAINED_GAP))
+
+    def _find_steps(self, actions: pd.DataFrame, face_values: np.ndarray) -> dict[int, Step]:
+        """Each action takes effect at the first candle on or after its ex-date."""
+        actions = actions[~actions["kind"].isin(["dividend", "other", "buyback"])]
+        owners = positions(actions["symbol"], self.symbols)
+        rows = np.searchsorted(self.key, timeline_key(owners, days(actions["ex_date"])))
+        inside = (owners >= 0) & (rows > self.bounds[owners]) & (rows < self.bounds[owners + 1])
+        fields = actions[inside][["kind", "subject", "price_factor", "applied"]].astype(object)
+        nights: dict[int, set[Action]] = defaultdict(set)
+        for row, (kind, subject, factor, applied) in zip(rows[inside], fields.to_numpy(), strict=True):
+            subject = subject if isinstance(subject, str) else ""
+            if moving := price_kind(kind, subject):
+                usable = factor if 0 < factor < np.inf else None
+                nights[int(row)].add(
+                    Action(moving, subject, usable, {"true": True, "false": False}.get(applied))
+                )
+        opens, closes = self.column("open"), self.column("close")
+        return {
+            row: step_for(
+                sorted(nights[row], key=lambda action: (action.kind, action.subject)),
+                gap=opens[row] / closes[row - 1],
+                traded_close=closes[row - 1] / self._factor[row - 1],
+                face_value=face_values[self.owner[row]],
+            )
+            for row in sorted(nights)
+        }
+
+    def _find_events(self) -> np.ndarray:
+        gaps = self.column("open") / np.roll(self.column("close"), 1)
+        gaps[self.bounds[:-1][self.bounds[:-1] < len(gaps)]] = 1.0
+        events = np.full(len(gaps), -1, np.int8)
+        for row, step in self._steps.items():
+            if step.event:
+                gaps[row] /= step.shares * step.value
+                events[row] = EVENTS.index(step.event)
+        events[(gaps < GAP_LIMITS[0]) | (gaps > GAP_LIMITS[1])] = EVENTS.index(UNEXPLAINED_GAP)
+        return events
+
+    def _notes(self, owners: np.ndarray, rows: np.ndarray, earliest: int, cutoff: Cutoff) -> list[Note]:
+        notes = []
+        if len(rows) and (latest := self.day[rows].max()) < day(cutoff.date):
+            text = f"Prices are the close of {iso([latest])[0]}, the last finished trading day in the data."
+            notes.append(Note(code="earlier_close", text=text))
+        aside = self._set_aside
+        in_window = aside["day"].between(earliest, day(cutoff.last_candle)) | (aside["day"] == NEVER)
+        notes += set_aside_notes(aside[in_window & aside["owner"].isin(owners)], self.symbols)
+        eventful = rows[self._events[rows] >= 0]
+        recent = eventful[self.day[eventful] > day(cutoff.date) - _NOTED_DAYS]
+        return notes + [self._event_note(row) for row in recent]
+
+    def _event_note(self, row: int) -> Note:
+        symbol, event, date = (
+            self.symbols[self.owner[row]],
+            EVENTS[self._events[row]],
+            iso([self.day[row]])[0],
+        )
+        if event == UNEXPLAINED_GAP:
+            move = self.column("open")[row] / self.column("close")[row - 1] - 1
+            text = (
+                f"{symbol} opened {move:+.0%} on {date} with no action on record, so indicators that span "
+                "that day are missing. If it was a demerger, split or bonus, add it to `corporate_actions` "
+                "in a data folder."
+            )
+            return Note(code=event, symbol=symbol, text=text)
+        step, name = self._steps[row], "rights issue" if event == "rights" else event
+        text = f"{symbol}: prices before the {name} of {date} are scaled by {step.shares * step.value:.4f}."
+        return Note(code="prices_scaled", symbol=symbol, text=text)
