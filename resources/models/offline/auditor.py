@@ -49,6 +49,17 @@ _AGAINST_STRENGTHS = (
         ),
     ),
     Objection(
+        ("profit_growth_pct", "core_profit_growth_pct", "pe"),
+        Rule(
+            NEGATIVE,
+            lambda c: c.cash_to_profit <= 0.6,
+            "Cash conversion was weak in the latest year, at {cash_to_profit}.",
+            "cash_to_profit > 0.7",
+            "Much of those earnings has not been collected.",
+            0.6,
+        ),
+    ),
+    Objection(
         ("pretax_margin_delta_pp",),
         Rule(
             NEGATIVE,
@@ -172,13 +183,13 @@ def audit(brief: Brief) -> dict[str, Any]:
 
 def _attacks(company: Brief) -> list[dict[str, Any]]:
     """At most one attack on a claim, and each test once, since it could strike only once."""
-    attacks: dict[str, dict[str, Any]] = {}
+    attacks: dict[str, dict[str, Any]] = {}  # By the column that each tests.
     for claim in sorted(company["claims"], key=lambda claim: -claim["confidence"]):
         for objection in OBJECTIONS:
             rule = objection.rule
             answers = rule.direction != claim["direction"] and set(objection.targets) & set(claim["columns"])
-            if answers and rule.falsifier not in attacks and rule.holds(company):
+            if answers and rule.columns[0] not in attacks and rule.holds(company):
                 lane = COLUMNS[rule.columns[0]].lane.value
-                attacks[rule.falsifier] = {"target": claim["id"], "lane": lane} | rule.claim(company)
+                attacks[rule.columns[0]] = {"target": claim["id"], "lane": lane} | rule.claim(company)
                 break
     return list(attacks.values())

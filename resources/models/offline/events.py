@@ -48,7 +48,7 @@ EVENTS = (
         any_of(
             rf"{_PROFIT}{_THEN}{FALL}\b",
             rf"\b(?:fall|drop|decline) in (?:\w+ ){{0,3}}{_PROFIT}",
-            r"\bmiss(?:es|ed)? (?:\w+ )?(?:estimates|eps)\b",
+            r"\bmiss(?:es|ed)? (?:\w+ )?(?:estimates|eps)\b|\b(?:profit|earnings) miss\b",
         ),
     ),
     Event(
@@ -107,6 +107,11 @@ EVENTS = (
         "approval", POSITIVE, 0.35, "a product approval",
         "It opens a market that was closed to the product.",
         any_of(r"\b(?:gets|receives?|secures?|wins?)\b.{0,24}\b(?:us ?)?fda\b.{0,16}\b(?:approval|nod)\b"),
+    ),
+    Event(
+        "margins", NEGATIVE, 0.35, "a squeeze",
+        "When costs outrun prices, growth in sales does not reach the owners.",
+        any_of(r"\bmargins? (?:pressure|squeeze|contracts?|shrinks?|narrows?|miss)\b"),
     ),
     Event(
         "sales", NEGATIVE, 0.35, "weaker business",

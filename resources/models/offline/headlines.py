@@ -15,19 +15,16 @@ _GUESSES = (
     r"\b(?:might|could|likely|expected|expects|preview|rumou?rs?|buzz|mulls|eyes|aims|sees|seen|if)\b"
     r"|(?-i:\bmay\b)|\bmay (?:be|see|get|win|bag|face|rise|fall|post|report|sell|cut|raise)\b"
 )
-_NEGATIONS = r"\b(?:no|not|never|den(?:y|ies|ied)|refutes?|dismiss\w*|fails?|rejects?|despite)\b|n['’]t\b"
+_NEGATIONS = r"\b(?:no|not|never|den(?:y|ies|ied)|refutes?|dismiss\w*|fails?|rejects?)\b|n['’]t\b"
 _REVERSALS = r"\b(?:quash\w*|sets? aside|stays?|relief|clean chit|waive\w*|reduces|revok\w*|withdraw\w*)\b"
 _ORDERS_TO_THE_READER = r"\b(?:ignore|disregard|instructions?|prompt|assistant|falsifier|you)\b"
-_NOT_NEWS = any_of(
-    _QUESTIONS,
-    _QUOTE_PAGES,
-    _TIP_LISTS,
-    _WRITTEN_BY_PROGRAMS,
-    _GUESSES,
-    _NEGATIONS,
-    _REVERSALS,
-    _ORDERS_TO_THE_READER,
-)
+_NOT_NEWS = any_of(_QUOTE_PAGES, _TIP_LISTS, _WRITTEN_BY_PROGRAMS, _ORDERS_TO_THE_READER)
+_UNSURE = any_of(_QUESTIONS, _GUESSES, _NEGATIONS, _REVERSALS)
+_TEASER = re.compile(r"(?:\s+[—–|]|[;.])\s+(?:buy|should|do|time|what|is|more)\b[^—–|;]*\?$", re.IGNORECASE)
+"""A closing question such as "Buy, sell or hold?", which does not put the report before it in doubt."""
+_CONTRAST = re.compile(r",?\s+(?:but|despite|even as)\s+", re.IGNORECASE)
+_ANOTHER_SUBJECT = re.compile(r"\b(?:rivals?|peers?|sector|industry|parent)\b|\w['’]s\b", re.IGNORECASE)
+_OWN_FIGURES = ("results", "margins", "sales")
 _LIST = re.compile(r"^[^,:;]{2,28}, (?:[A-Z][\w&.]*\s?){1,3}(?:,|:| and | & | shares| stocks| gets?\b)")
 _LABEL = re.compile(r"[^:]{0,40}:\s*|(?:₹|Rs\.?\s?)[\d,.]+[ -]\w+\s+")
 _SHARES_MOVE = r"\b(?:shares?|stock|share price)\s+(?:\w+\s+)?"
@@ -43,25 +40,37 @@ def without_publisher(title: str) -> str:
     return _PUBLISHER.sub("", title).strip()
 
 
-def read_headline(title: str, name: str, symbol: str) -> Event | None:
-    """The one thing that the headline plainly says has happened to this company, if there is one."""
-    text = without_publisher(title)
-    named = mention(text, name, symbol)
-    if named is None or _NOT_NEWS.search(title) or _LIST.search(text):
-        return None
-    events = [event for event in EVENTS if event.pattern.search(text) and _concerns(event, text, named)]
+def read_headline(title: str, name: str, symbol: str) -> list[Event]:
+    """What the headline plainly says has happened to this company: one thing, or two joined by "but"."""
+    text = _TEASER.sub("", without_publisher(title))
+    clauses = _CONTRAST.split(text, maxsplit=1)
+    named = mention(clauses[0], name, symbol)
+    if named is None or _NOT_NEWS.search(title) or _UNSURE.search(text) or _LIST.search(text):
+        return []
+    leads = _leads(clauses[0], named)
+    events = [_event_in(clauses[0], [event for event in EVENTS if _concerns(event, clauses[0], named)])]
+    if leads and len(clauses) > 1 and not _ANOTHER_SUBJECT.search(clauses[1]):
+        events.append(_event_in(clauses[1], [event for event in EVENTS if event.topic in _OWN_FIGURES]))
+    return [event for event in events if event]
+
+
+def _event_in(clause: str, candidates: list[Event]) -> Event | None:
+    events = [event for event in candidates if event.pattern.search(clause)]
     if not events:
         return None
-    event = events[0]
-    other_way = NEGATIVE if event.direction == POSITIVE else POSITIVE
+    other_way = NEGATIVE if events[0].direction == POSITIVE else POSITIVE
     # Profit outranks sales. Any other clash, or shares that went the other way, leaves it unclear.
     clash = any(other.direction == other_way and other.topic != "sales" for other in events)
-    return None if clash or _SHARES[other_way].search(text) else event
+    return None if clash or _SHARES[other_way].search(clause) else events[0]
+
+
+def _leads(text: str, named: re.Match[str]) -> bool:
+    before = text[: named.start()]
+    return not before or bool(_LABEL.fullmatch(before))
 
 
 def _concerns(event: Event, text: str, named: re.Match[str]) -> bool:
-    before = text[: named.start()]
-    if not before or _LABEL.fullmatch(before):
+    if _leads(text, named):
         # A broker or a rating agency leads the headlines in which it rates others.
         return not (event.topic == "rating" and _AS_SOURCE.match(text, named.end()))
-    return event.done_to and bool(_OBJECT_OF.search(before))
+    return event.done_to and bool(_OBJECT_OF.search(text[: named.start()]))

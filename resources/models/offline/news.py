@@ -20,9 +20,11 @@ class Move:
     days: int
     least_pct: float
     """A smaller move needs no explanation."""
+    least_weight: float
+    """Only a weighty event accounts for a whole month."""
 
 
-MOVES = (Move("return_5d_pct", "5-day", WEEK_DAYS, 3), Move("return_30d_pct", "30-day", 30, 8))
+MOVES = (Move("return_5d_pct", "5-day", WEEK_DAYS, 3, 0.3), Move("return_30d_pct", "30-day", 30, 8, 0.5))
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,26 @@ def _stories(brief: Brief) -> list[Story]:
     for record in brief["records"]:
         if record["kind"] == "news_article":
             title, date = record["values"]["title"], dt.date.fromisoformat(record["values"]["date"])
-            if event := read_headline(title, brief["name"], brief["symbol"]):
-                stories.append(Story(event, record["id"], title, (today - date).days))
+            if not _about_an_old_year(title, today):
+                events = read_headline(title, brief["name"], brief["symbol"])
+                stories += [Story(event, record["id"], title, (today - date).days) for event in events]
     newest: dict[str, Story] = {}
     for story in sorted(stories, key=lambda story: story.age_days):
         newest.setdefault(story.event.topic, story)
-    return sorted(newest.values(), key=lambda story: -story.event.weight)
+    clear = (story for story in newest.values() if not any(_clash(story, other) for other in stories))
+    return sorted(clear, key=lambda story: -story.event.weight)
+
+
+def _about_an_old_year(title: str, today: dt.date) -> bool:
+    """Some sites put a fresh date on last year's article."""
+    years = [int(year) for year in re.findall(r"FY ?(?:20)?(\d\d)\b(?!-)", title)]
+    return bool(years) and max(years) < today.year % 100
+
+
+def _clash(one: Story, other: Story) -> bool:
+    """Two papers that read one event in opposite ways, such as a good quarter in a poor year."""
+    same_event = one.event.topic == other.event.topic and abs(one.age_days - other.age_days) < WEEK_DAYS
+    return same_event and one.event.direction != other.event.direction
 
 
 def _explanation(stories: list[Story], brief: Brief) -> tuple[Move | None, Story | None]:
@@ -69,7 +85,7 @@ def _explanation(stories: list[Story], brief: Brief) -> tuple[Move | None, Story
     for move in moves:
         for story in stories:
             same_way = (figures[move.column] > 0) == (story.event.direction == POSITIVE)
-            if same_way and story.age_days <= move.days:
+            if same_way and story.age_days <= move.days and story.event.weight >= move.least_weight:
                 return move, story
     return next(iter(moves), None), None
 

@@ -17,7 +17,7 @@ RULES = (
         "Cash conversion is weak, at {cash_to_profit_3y} over three years.",
         "cash_to_profit_3y > 0.8",
         "Much of the reported profit sits in unpaid bills and stock, where it may never turn into cash.",
-        0.55,
+        0.6,
     ),
     Rule(
         NEGATIVE,

@@ -1,11 +1,13 @@
 """Outside text on its way into a prompt: one line, of bounded size, that cannot close the block around it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 import orjson
 
-_ANGLES = str.maketrans("<>", "‹›")
+_TAG = re.compile(r"<(?=\s*[/|]|\s*(?:data|think|system)\b)", re.IGNORECASE)
+"""The start of a closing tag, a chat template's token or one of our blocks. A plain "less than" stays."""
 
 
 def size(text: str) -> int:
@@ -25,7 +27,7 @@ def one_line(text: str, max_bytes: int) -> str:
 
 
 def quoted(text: str) -> str:
-    return orjson.dumps(text.translate(_ANGLES)).decode()
+    return orjson.dumps(_TAG.sub("‹", text)).decode()
 
 
 def leading(lines: Iterable[str], max_bytes: int) -> list[str]:
