@@ -3,7 +3,8 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -22,6 +23,12 @@ class Blobs(Protocol):
 
     def names(self, key: str) -> list[str]:
         """What lies directly in a folder, sorted."""
+
+    def walk(self, key: str) -> Iterator[tuple[str, int]]:
+        """The key and size of every file under a folder."""
+
+    def delete(self, key: str) -> None:
+        """Remove a file or a whole folder, if it is there."""
 
     def location(self, key: str) -> str:
         """The path or URL, for messages and for DuckDB."""
@@ -71,6 +78,21 @@ class LocalBlobs:
         return (
             sorted(path.name for path in folder.iterdir() if path.name[0] != ".") if folder.is_dir() else []
         )
+
+    def walk(self, key: str) -> Iterator[tuple[str, int]]:
+        for path in sorted((self.root / key).rglob("*")):
+            with suppress(FileNotFoundError):
+                if path.is_file():
+                    yield path.relative_to(self.root).as_posix(), path.stat().st_size
+
+    def delete(self, key: str) -> None:
+        target = self.root / key
+        if not target.is_dir():
+            target.unlink(missing_ok=True)
+            return
+        # Moved away first, so that no reader meets half a folder.
+        with tempfile.TemporaryDirectory(dir=self._staging(target)) as away, suppress(FileNotFoundError):
+            target.rename(Path(away) / "deleted")
 
     def location(self, key: str) -> str:
         return str(self.root / key)
