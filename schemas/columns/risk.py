@@ -43,7 +43,7 @@ RISK = (
     _column(
         name="traded_value_mn",
         label="daily traded value",
-        unit=Unit.TIMES,
+        unit=Unit.MILLIONS,
         better=Better.HIGHER,
         group="liquidity",
         meaning="What changes hands on a usual day, in millions of the price's currency. A crore is ten.",

@@ -11,6 +11,12 @@ FURTHER_LANES = tuple(lane for lane in Lane if lane not in CORE_LANES)
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 
+class MeasuredOdds(Record):
+    trades: int = Field(ge=1, description="How many closed trades were measured.")
+    win_rate: float = Field(ge=0, le=1, description="The share of them that made money.")
+    payoff: float = Field(ge=0, description="The mean win over the mean loss.")
+
+
 class ResearchSettings(Record):
     lanes: tuple[Lane, ...] = Field(
         (), description="Lanes argued beside the core three: peers, macro, risk. All three in `research`."
@@ -41,8 +47,9 @@ class ResearchSettings(Record):
     held: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default_factory=dict, description="Shares already held, which count against the caps."
     )
-    wins: int = Field(0, ge=0, description="Measured winning trades. The paper portfolio's unless set.")
-    losses: int = Field(0, ge=0, description="Measured losing trades. The paper portfolio's unless set.")
+    odds: MeasuredOdds | None = Field(
+        None, description="A measured record, for half-Kelly. `research` takes the paper portfolio's."
+    )
     kelly_min_trades: int = Field(30, ge=1, description="Half-Kelly needs this many measured trades.")
 
     sell_below: Percent = Field(45, description="A review says sell below this composite.")
@@ -63,3 +70,7 @@ class ResearchSettings(Record):
     @property
     def gate_is_on(self) -> bool:
         return bool(self.lanes) if self.risk_gate is None else self.risk_gate
+
+    @property
+    def measured_odds(self) -> MeasuredOdds | None:
+        return self.odds if self.odds and self.odds.trades >= self.kelly_min_trades else None

@@ -1,0 +1,73 @@
+"""What a user holds, and the review of it."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import Field
+
+from schemas.record import Record
+
+REVIEW_DOCUMENT = "review.json"
+
+
+class Holding(Record):
+    symbol: str
+    quantity: float = Field(gt=0)
+    cost: float | None = None
+    """The average price paid for a share."""
+    price: float | None = None
+    """The broker's last price."""
+    isin: str | None = None
+    indian: bool = False
+    """The file shows that it is an Indian listing, which Yahoo would know by another symbol."""
+
+
+class BrokenThesis(Record):
+    """A positive claim that stood in an earlier run, and whose falsifier is now true."""
+
+    claim: str
+    made_on: dt.date
+    statement: str
+    falsifier: str
+    change: str
+
+
+class Position(Record):
+    symbol: str
+    name: str | None = None
+    industry: str | None = None
+    call: Literal["hold", "sell", "not reviewed"]
+    reason: str
+    composite: float | None = None
+    confidence_pct: float | None = None
+    quantity: float
+    cost: float | None
+    price: float | None
+    value: float | None
+    profit: float | None
+    profit_pct: float | None
+    weight_pct: float | None
+    theses_from: dt.date | None = None
+    """The date of the earlier run whose claims were tested again. None if there is none."""
+    broken: tuple[BrokenThesis, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Concentration(Record):
+    industries: dict[str, float]
+    """Percent of the portfolio's value."""
+    top_three_pct: float
+    effective_holdings: float
+    """One over the sum of squared weights: how many equal holdings would be as concentrated."""
+    warnings: tuple[str, ...]
+
+
+class Review(Record):
+    format: Literal[1] = 1
+    date: dt.date
+    currency: str
+    value: float
+    profit: float | None
+    holdings: tuple[Position, ...]
+    """Sells, holds, then those not reviewed, each by value."""
+    concentration: Concentration | None

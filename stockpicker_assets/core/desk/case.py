@@ -1,0 +1,48 @@
+"""The case for a call: its reasons and its risks."""
+
+from collections.abc import Iterator, Sequence
+
+from schemas.claims import Direction
+from schemas.desk import Risk
+from schemas.dossier import PublishedClaim
+from stockpicker_assets.core.desk.figures import Figures
+
+LEAST_REASONS = 2
+DEEP_FALL_PCT = -10
+HIGH_BETA = 1.2
+NARROW_BAND_PCT = 5
+
+
+def reasons_for(call: str, standing: Sequence[PublishedClaim]) -> list[PublishedClaim]:
+    """The claims on the call's side, the most confident first. A hold with few merits rests on both sides."""
+    ranked = sorted(standing, key=lambda claim: -(claim.confidence or 0))
+    side = Direction.NEGATIVE if call == "sell" else Direction.POSITIVE
+    own = [claim for claim in ranked if claim.direction is side]
+    return ranked if call == "hold" and len(own) < LEAST_REASONS else own
+
+
+def risks_to(
+    call: str, standing: Sequence[PublishedClaim], reasons: Sequence[PublishedClaim], figures: Figures
+) -> list[Risk]:
+    """The claims that speak against the call, then what the price's own record warns of."""
+    against = sorted((c for c in standing if c not in reasons), key=lambda claim: -(claim.confidence or 0))
+    claimed = {
+        column for claim in standing if claim.direction is Direction.NEGATIVE for column in claim.values
+    }
+    measured = [] if call == "sell" and against else _warnings(figures)
+    return [
+        *(Risk(text=claim.statement, claim=claim.id) for claim in against),
+        *(Risk(text=text) for column, text in measured if column not in claimed),
+    ]
+
+
+def _warnings(figures: Figures) -> Iterator[tuple[str, str]]:
+    fall, beta, band = map(figures.get, ("worst_drawdown_1y_pct", "beta_1y", "price_band_pct"))
+    if fall is not None and fall <= DEEP_FALL_PCT:
+        yield "worst_drawdown_1y_pct", f"Within the last year the price fell {-fall:.1f}% from a peak."
+    if beta is not None and beta >= HIGH_BETA:
+        yield "beta_1y", f"With a beta of {beta:.2f}, it moves further than the market does."
+    if band is not None and band <= NARROW_BAND_PCT:
+        yield "price_band_pct", f"A price band of {band:g}% can lock a seller in for days."
+    if figures.get("close") is not None and figures.get("volatility_1y_pct") is None:
+        yield "volatility_1y_pct", "There is no unbroken year of prices from which to measure its risk."

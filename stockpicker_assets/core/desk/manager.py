@@ -1,0 +1,47 @@
+"""The portfolio manager: each lane's signal, and their sum by confidence."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from schemas.claims import CheckedClaim
+from schemas.columns import Lane
+from schemas.desk import Panel, Vote
+from stockpicker_assets.core.desk.sides import sides
+
+STRONGEST = 2
+
+
+def lane_vote(claims: Sequence[CheckedClaim], lane: Lane, silent_because: str) -> Vote:
+    """The signal is the lane's net confidence to the nearest whole number, held within ±2."""
+    counted = sides(claims, lane)
+    if not counted.confidences:
+        return Vote(lane=lane, signal=None, confidence_pct=None, silent_because=silent_because)
+    net = round(sum(counted.positive) - sum(counted.negative), 6)
+    return Vote(
+        lane=lane,
+        signal=int(math.copysign(min(STRONGEST, math.floor(abs(net) + 0.5)), net)),
+        confidence_pct=round(100 * fmean(counted.confidences), 1),
+        positive=len(counted.positive),
+        negative=len(counted.negative),
+    )
+
+
+def combine(votes: Sequence[Vote]) -> Panel:
+    cast = [(vote.signal, vote.confidence_pct) for vote in votes if vote.signal is not None]
+    if not cast:
+        return Panel(votes=tuple(votes))
+    signals = [signal for signal, _ in cast]
+    weights = [confidence or 0.0 for _, confidence in cast]
+    spread = max(signals) - min(signals)
+    return Panel(
+        votes=tuple(votes),
+        composite=round(50 + 50 * fmean(signals, weights) / STRONGEST, 1),
+        spread=spread,
+        confidence_pct=round(fmean(weights) * max(0.5, 1 - 0.1 * spread), 1),
+    )
+
+
+def hear(claims: Sequence[CheckedClaim], lanes: Mapping[Lane, str]) -> Panel:
+    """`lanes` gives, for each lane argued, what to say if none of its claims stands."""
+    return combine([lane_vote(claims, lane, silence) for lane, silence in lanes.items()])

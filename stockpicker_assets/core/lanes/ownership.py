@@ -1,0 +1,106 @@
+"""Promoter and institutional holding, and cash flow against profit."""
+
+import numpy as np
+import pandas as pd
+
+from schemas.columns import reasons
+from stockpicker_assets.core.indicators.accounts import BASES, Accounts
+from stockpicker_assets.core.indicators.sheet import Sheet
+from stockpicker_assets.core.market.arrays import day, days, pick, positions, timeline_key
+from stockpicker_assets.core.market.known import Market
+
+HOLDERS = ("promoter_pct", "fii_pct", "dii_pct")
+HOLDING_LIFE_DAYS = 270
+"""Holdings are filed each quarter, so one this old has missed two filings."""
+
+
+class Line:
+    """Some rows of the fundamentals, as a series for each company."""
+
+    def __init__(self, table: pd.DataFrame, owner: np.ndarray, used: np.ndarray, companies: int) -> None:
+        rows = np.flatnonzero(used & (owner >= 0))
+        ends = days(table["period_end"].take(rows))
+        order = np.lexsort([ends, owner[rows]])
+        self._rows, self._ends, self._owner = rows[order], ends[order], owner[rows[order]]
+        self._values, self._units = table["value"].to_numpy(), table["unit"].array.codes
+        self._companies = np.arange(companies)
+
+    def _last_by(self, latest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        wanted = timeline_key(self._companies, np.nan_to_num(latest, nan=-1e6).astype(np.int64))
+        at = np.searchsorted(timeline_key(self._owner, self._ends), wanted, "right") - 1
+        return at, pick(self._owner, at, at >= 0, -1) == self._companies
+
+    def last_end(self) -> np.ndarray:
+        return pick(self._ends, *self._last_by(np.full(len(self._companies), 1e6)))
+
+    def near(self, ends: np.ndarray, slack: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """The value and the unit's code of each company's period that ends within `slack` days of `ends`."""
+        at, own = self._last_by(ends + slack)
+        found = pick(self._ends, at, own) >= ends - slack
+        rows = pick(self._rows, at, found, 0)
+        return pick(self._values, rows, found), pick(self._units, rows, found)
+
+
+def add_ownership(sheet: Sheet, market: Market) -> None:
+    table = market.fundamentals
+    owner = positions(table["symbol"], market.companies["symbol"])
+    filed = (table["statement"] == "shareholding").to_numpy() & table["value"].between(0, 100).to_numpy()
+    item = positions(table["item"], HOLDERS)
+    promoters, foreign, domestic = (Line(table, owner, filed & (item == at), sheet.size) for at in range(3))
+    latest = Line(table, owner, filed, sheet.size).last_end()
+    unusable = [
+        (np.isnan(latest), "no shareholding pattern was known"),
+        (day(market.date) - latest > HOLDING_LIFE_DAYS, "the latest shareholding pattern is stale"),
+    ]
+
+    def held(*lines: Line) -> tuple[np.ndarray, np.ndarray]:
+        """Now and a year before. A kind of holder that a filing leaves out holds nothing."""
+        now, then = (
+            np.array([line.near(ends, slack)[0] for line in lines])
+            for ends, slack in ((latest, 0), (latest - 365, 15))
+        )
+        return _sum_of_known(now), _sum_of_known(then)
+
+    for name, (now, then), absent in (
+        ("promoter_holding", held(promoters), "it has no promoter on record"),
+        ("institutional_holding", held(foreign, domestic), "it has no institutional holder on record"),
+    ):
+        refusals = [*unusable, (~(now > 0) & ~(then > 0), absent)]
+        sheet.put(f"{name}_pct", now.clip(0, 100), refusals)
+        sheet.put(
+            f"{name}_delta_pp", (now - then).clip(-100, 100), refusals, "there is no filing for a year before"
+        )
+
+
+def _sum_of_known(parts: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
+
+
+def cash_rows(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows are a year's operating cash flow, and which a year's net profit."""
+    yearly = table["freq"] == "Y"
+    profit = yearly & (table["item"] == "net_profit") & (table["statement"] == "income")
+    return (yearly & (table["item"] == "cfo")).to_numpy(), profit.to_numpy()
+
+
+def add_cash_flow(sheet: Sheet, market: Market, accounts: Accounts, max_age_days: int) -> None:
+    table = market.fundamentals
+    owner = positions(table["symbol"], market.companies["symbol"])
+    basis = positions(table["basis"], BASES)
+    on_basis = np.where(basis < 0, len(BASES), basis) == accounts.basis[owner]
+    cash_line, profit_line = (Line(table, owner, rows & on_basis, sheet.size) for rows in cash_rows(table))
+    cash, profit = np.full((2, 3, sheet.size), np.nan)
+    for back, ends in enumerate(accounts.years.end[:3]):
+        (flow, flow_unit), (profit[back], profit_unit) = cash_line.near(ends), profit_line.near(ends)
+        cash[back] = np.where(flow_unit == profit_unit, flow, np.nan)
+    refusals = [
+        (sheet.values["is_financial"] == 1, reasons.NOT_APPLICABLE),
+        (np.isnan(accounts.age), reasons.NO_ACCOUNTS),
+        (accounts.age > max_age_days, reasons.STALE_ACCOUNTS),
+    ]
+    for name, years, absent in (
+        ("cash_to_profit", 1, "the year's cash flow statement was not known"),
+        ("cash_to_profit_3y", 3, "three years of cash flow statements were not known"),
+    ):
+        earned = profit[:years].sum(axis=0)
+        sheet.put(name, cash[:years].sum(axis=0) / earned, [*refusals, (earned <= 0, reasons.LOSS)], absent)
