@@ -18,6 +18,13 @@ class RawStore:
     def key(raw_id: str) -> str:
         return f"raw/v1/{raw_id[:2]}/{raw_id}.gz"
 
+    def ids(self, prefix: str = "") -> list[str]:
+        """Every stored ID, or those that start with `prefix`, which is then two digits or more."""
+        names = (key.rpartition("/")[2] for key, _ in self._blobs.walk(f"raw/v1/{prefix[:2]}".rstrip("/")))
+        return sorted(
+            name.removesuffix(".gz") for name in names if name.startswith(prefix) and name.endswith(".gz")
+        )
+
     def put(self, data: bytes) -> str:
         raw_id = sha256(data)
         if not self._blobs.exists(self.key(raw_id)):

@@ -64,6 +64,11 @@ class Run:
         self.put_pin(asset, pin)
         return pin
 
+    def lineage(self) -> list["Run"]:
+        """This run, then each run whose tables it inherited, as far as the home still has them."""
+        earlier = self.record.resumed_from and self._store.find(self.record.resumed_from)
+        return [self, *(earlier.lineage() if earlier else ())]
+
     def failure(self) -> Failure | None:
         stored = self.document(FAILURE)
         return None if stored is None else Failure.from_stored(stored, f"The failure of run {self.id}")

@@ -11,6 +11,7 @@ import pandas as pd
 from pandera.errors import SchemaError, SchemaErrors
 
 from resources import progress
+from resources.governance.occupancy import in_use
 from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import IntegrityError, StockpickerError, error_for_status, storage_error
@@ -106,7 +107,7 @@ def table_asset(
                 request = context.resources.request
                 step = Step(home, request.run_for(context, home), request.approve, request.standing)
             try:
-                with _as_dagster_failure(), _recording_failure(step.run, name):
+                with _as_dagster_failure(), _recording_failure(step.run, name), in_use(home):
                     progress.advance(name, 0, 0)
                     arguments = {key: getattr(context.resources, key) for key in resources}
                     result = body(step, **arguments, **{key: step.run.table(key) for key in tables})

@@ -1,0 +1,60 @@
+"""Showing a spend plan, asking for its approval, and saying what was spent."""
+
+import sys
+
+import typer
+
+from resources.governance.budget import check_ceiling
+from resources.home import Home
+from resources.models.costs import cost_report
+from resources.stores.runs import Run
+from schemas.errors import RefusedError
+from schemas.plan import SpendPlan
+from stockpicker_assets.cli import output
+from stockpicker_assets.core.plan import describe, from_table
+
+
+def plan_of(run: Run) -> SpendPlan:
+    """The plan that a run pinned, under whichever asset's name."""
+    asset = next(
+        name for name in run.assets() if any(note.code == "plan_hash" for note in run.pin(name).notes)
+    )
+    return from_table(run.table(asset))
+
+
+def print_plan(run: Run, as_json: bool) -> None:
+    """A plan above the ceiling is shown, then refused."""
+    plan = plan_of(run)
+    if as_json:
+        output.print_json({"run_id": run.id, "date": run.date} | plan.summary())
+    else:
+        output.show(describe(plan))
+    check_ceiling(plan, run.settings.budget)
+    output.warn(f"\nTo approve and run it: stockpicker run --approve {plan.hash}")
+
+
+def confirm_plan(run: Run) -> str:
+    plan = plan_of(run)
+    output.warn(describe(plan) + "\n")
+    check_ceiling(plan, run.settings.budget)
+    if plan.total_usd == 0:
+        return plan.hash
+    question = f"Approve this plan, for at most ${plan.total_usd:.2f}?"
+    if sys.stdin.isatty() and typer.confirm(question, err=True):
+        return plan.hash
+    raise RefusedError(
+        f"This plan may cost up to ${plan.total_usd:.2f} and is not approved, so nothing was sent. "
+        f"To approve it, repeat the command with --approve {plan.hash}"
+    )
+
+
+def print_spending(home: Home, run: Run) -> None:
+    if run.settings.models.provider == "offline":
+        return
+    report = cost_report(home, run.id)
+    speedup = f", {report.speedup:.1f}× faster than one at a time" if report.speedup else ""
+    reused = sum(call.recorded for call in report.calls)
+    output.warn(
+        f"Spent ${report.cost_usd:.2f} on {report.requests} requests in {report.wall_seconds:.0f} s"
+        f"{speedup}; {reused} recorded replies were reused. `stockpicker cost` lists each call and lane."
+    )
