@@ -39,11 +39,11 @@ def build_request(home: Home, options: RunOptions) -> RunRequest:
     if options.source not in (None, source) and source is not None:
         data = universe = None  # The file's folder and list belong to the file's source.
     here = Path.cwd()
-    data = _path(options.data, here) or _path(data, file.parent)
+    data = resolve_path(options.data, here) or resolve_path(data, file.parent)
     return RunRequest(
         source=(options.source or source or ("files" if data else "sample")).strip().lower(),
         data=data,
-        universe=_universe(options.universe, here) or _universe(universe, file.parent),
+        universe=resolve_universe(options.universe, here) or resolve_universe(universe, file.parent),
         settings=apply_options(with_overrides(Settings(), stored), options),
     )
 
@@ -80,16 +80,16 @@ def _text(stored: dict[str, Any], key: str, file: Path) -> str | None:
     return value
 
 
-def _path(text: str | None, base: Path) -> str | None:
+def resolve_path(text: str | None, base: Path) -> str | None:
     return str((base / Path(text).expanduser()).resolve()) if text else None
 
 
-def _universe(text: str | None, base: Path) -> str | None:
+def resolve_universe(text: str | None, base: Path) -> str | None:
     if not text:
         return None
     if text.strip().lower() == "all":
         return "all"
     looks_like_a_file = "/" in text or text.lower().endswith((".csv", ".xlsx", ".parquet", ".txt", ".tsv"))
     if looks_like_a_file or (len(text) < 250 and (base / text).is_file()):
-        return _path(text, base)
+        return resolve_path(text, base)
     return text

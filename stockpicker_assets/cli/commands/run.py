@@ -1,13 +1,8 @@
 """`run` and `plan`: the daily graph, whole or up to the spend plan."""
 
-from typing import Annotated
-
 import typer
 
 from stockpicker_assets.cli import options
-
-_RunId = Annotated[str | None, typer.Option("--run-id", hidden=True)]
-"""The dashboard names a run before it starts, so that it can follow it."""
 
 
 def register(app: typer.Typer) -> None:
@@ -26,7 +21,6 @@ def run(
     ceiling: options.Ceiling = None,
     approve: options.Approve = None,
     json: options.Json = False,
-    run_id: _RunId = None,
 ) -> None:
     """Collect, freeze, screen, argue, check, audit, and print the dossier.
 
@@ -49,7 +43,7 @@ def run(
     from stockpicker_assets.services.approval import plan_and_run
 
     date = date or clock.now().date()
-    finished = plan_and_run(home, request, date, approve=approve, confirm=confirm_plan, run_id=run_id)
+    finished = plan_and_run(home, request, date, approve=approve, confirm=confirm_plan)
     print_dossier(finished, json)
     print_spending(home, finished)
 
@@ -64,7 +58,6 @@ def plan(
     model: options.Model = None,
     ceiling: options.Ceiling = None,
     json: options.Json = False,
-    run_id: _RunId = None,
 ) -> None:
     """Run up to the spend plan, and print its hash and worst-case cost. No model is called."""
     from resources import clock
@@ -77,4 +70,4 @@ def plan(
     from stockpicker_assets.cli.approval import print_plan
     from stockpicker_assets.services.launch import launch
 
-    print_plan(launch(home, request, date or clock.now().date(), until="spend_plan", run_id=run_id), json)
+    print_plan(launch(home, request, date or clock.now().date(), until="spend_plan"), json)
