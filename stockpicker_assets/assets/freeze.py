@@ -45,12 +45,13 @@ def indicator_rows(
     candles: pd.DataFrame,
     fundamentals: pd.DataFrame,
     news: pd.DataFrame,
+    backdrop: pd.DataFrame,
 ) -> Noted:
     """One row for each company with every column, and for each missing value the reason."""
-    market = Market(step.run.date, instrument_master, candles, fundamentals, news)
+    market = Market(step.run.date, instrument_master, candles, fundamentals, news, backdrop)
     rows = build_rows(market, step.cutoff, step.settings)
     health = Health.of(rows.table, step.settings)
-    shortfall = health.shortfall(step.settings)
+    shortfall = health.shortfall(step.settings, screening=not step.run.record.request.focus)
     covered = f"Of {health.companies} companies, {health.freshly_priced} have fresh prices"
     step.check(
         "coverage", not shortfall, f"{covered} and {health.with_fundamentals} have fresh fundamentals."
@@ -73,10 +74,13 @@ def evidence_index(
     candles: pd.DataFrame,
     fundamentals: pd.DataFrame,
     news: pd.DataFrame,
+    backdrop: pd.DataFrame,
     indicator_rows: pd.DataFrame,
 ) -> pd.DataFrame:
     """Every record that a claim can cite, each with the raw rows that it came from."""
-    index = build_index(Market(step.run.date, instrument_master, candles, fundamentals, news), indicator_rows)
+    index = build_index(
+        Market(step.run.date, instrument_master, candles, fundamentals, news, backdrop), indicator_rows
+    )
     step.metadata["kinds"] = index["kind"].value_counts().to_dict()
     return index
 

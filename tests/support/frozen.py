@@ -11,6 +11,7 @@ from schemas.snapshot import Manifest, Snapshot
 from schemas.tables.market import FROZEN
 from stockpicker_assets.core.evidence.index import evidence_index
 from stockpicker_assets.core.indicators.rows import indicator_rows
+from stockpicker_assets.core.lanes.backdrop import cut_backdrop
 from stockpicker_assets.core.market.filings import Filings
 from stockpicker_assets.core.market.headlines import known_headlines
 from stockpicker_assets.core.market.known import Market
@@ -26,7 +27,7 @@ def real_tables():
     """The source tables of the real Nifty 500. They are shared, so copy before changing one."""
     folder = DataFolder(real_data("nse"), DEFAULTS.files)
     symbols = folder.universe().table["symbol"]
-    whole = ("universe", "symbol_changes", "universe_history")
+    whole = ("universe", "symbol_changes", "universe_history", "indices", "macro")
     by_company = ("candles", "corporate_actions", "fundamentals", "news")
     return {name: getattr(folder, name)().table for name in whole} | {
         name: getattr(folder, name)(symbols).table for name in by_company
@@ -46,7 +47,8 @@ def freeze(tables, date, settings=DEFAULTS, cutoff=None, evidence=True):
         Filings(tables["fundamentals"], settings.data, live=False).known_at(companies, cutoff, prices),
         known_headlines(tables["news"], companies, cutoff, settings.data),
     ]
-    market = Market(cutoff.date, *(part.table for part in parts))
+    backdrop = cut_backdrop(tables["indices"], tables["macro"], cutoff)
+    market = Market(cutoff.date, *(part.table for part in parts), backdrop)
     parts.append(indicator_rows(market, cutoff, settings))
     frames = {table.name: table.conform(part.table) for table, part in zip(FROZEN, parts, strict=False)}
     if evidence:

@@ -15,6 +15,7 @@ from stockpicker_assets.core.evidence.records import Source, record, sources_by
 from stockpicker_assets.core.evidence.statements import statement_records
 from stockpicker_assets.core.indicators.accounts import ITEMS, chosen_basis
 from stockpicker_assets.core.indicators.ratios import DERIVED
+from stockpicker_assets.core.lanes.evidence import desk_records
 from stockpicker_assets.core.market.arrays import days, iso, positions, spans
 from stockpicker_assets.core.market.filings import KEY_RATIOS
 from stockpicker_assets.core.market.known import Market
@@ -26,6 +27,7 @@ TITLE_CHARACTERS = 300
 
 def evidence_index(market: Market, rows: pd.DataFrame, symbols: Sequence[str] | None = None) -> pd.DataFrame:
     """Every company's records, or those of `symbols`. A record is the same either way."""
+    of_the_desk = list(desk_records(market, rows, symbols))
     if symbols is not None:
         market, rows = _only(market, symbols), rows[rows["symbol"].isin(symbols)]
     records = [
@@ -33,6 +35,7 @@ def evidence_index(market: Market, rows: pd.DataFrame, symbols: Sequence[str] | 
         *statement_records(market.fundamentals, market.date),
         *_price_records(market),
         *_news_records(market),
+        *of_the_desk,
     ]
     records.sort(key=lambda row: (row["symbol"], row["kind"]))
     return EVIDENCE_INDEX.frame(records).drop_duplicates("evidence_id", ignore_index=True)

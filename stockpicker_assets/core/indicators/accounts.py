@@ -156,9 +156,14 @@ class Accounts:
 
     @property
     def months(self) -> np.ndarray:
-        """Each year's length: as stated, else the time since the year before, else twelve."""
+        """Each year's length: as stated, else the time since the year before, else twelve.
+
+        Providers write twelve by default, so a longer time since the year before overrules that.
+        """
         since = np.round(-np.diff(self.years.end, axis=0, append=np.nan) / 30.44)
-        return first_of(self.years.stated_months, np.where(since < 24, since, 12.0))
+        stated = self.years.stated_months
+        stated = np.where((stated == 12) & (since > 12), np.nan, stated)
+        return first_of(stated, np.where(since < 24, since, 12.0))
 
     def comparable(self, back: int) -> np.ndarray:
         """Whether the latest year and the one `back` years before are twelve months long and in step."""

@@ -55,8 +55,11 @@ class Health:
         found = ", ".join(f"{count} {gap}" for gap, count in gaps.items() if count)
         return (Note(code="coverage", text=f"Of {self.companies} companies, {found}."),) if found else ()
 
-    def shortfall(self, settings: Settings) -> InputError | None:
-        """The reason to stop, if too little of the universe can be judged."""
+    def shortfall(self, settings: Settings, *, screening: bool = True) -> InputError | None:
+        """The reason to stop, if too little of the universe can be judged.
+
+        Research on named companies is not `screening`, and goes on without accounts.
+        """
         least = settings.data.min_coverage_pct
         needed = least / 100 * self.companies
         limit = f"of {self.companies} companies, and data.min_coverage_pct asks for {least:g}%"
@@ -67,7 +70,7 @@ class Health:
                 f"{self.freshly_priced} {limit}. {latest}Choose a --date that the data covers, "
                 "or supply candles under the universe's symbols."
             )
-        if needs_fundamentals(settings) and self.with_fundamentals < needed:
+        if screening and needs_fundamentals(settings) and self.with_fundamentals < needed:
             return InputError(
                 f"Coverage failure: fresh accounts or ratios exist for {self.with_fundamentals} {limit}. "
                 f"Supply `statements` for that date. {FUNDAMENTALS_OFF_HINT}"

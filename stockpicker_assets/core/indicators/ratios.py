@@ -55,6 +55,11 @@ def derive(
     profit = years["net_profit"][0]
     market_value = close * shares
 
+    # Other income falls below zero only through a one-off charge, and providers' returns leave those out.
+    one_off = np.fmax(-years["other_income"][0], 0)
+    kept_after_tax = np.clip(np.nan_to_num(profit / years["profit_before_tax"][0], nan=1.0), 0.5, 1.0)
+    charge = one_off * kept_after_tax
+
     earnings = accounts.trailing(years["net_profit"], quarters["net_profit"])
     eps = first_of(accounts.trailing(years["eps"], quarters["eps"]), earnings / shares)
     # Share capital and reserves leave minority interests out, so the profit set against them must too.
@@ -62,7 +67,7 @@ def derive(
         np.isnan(balance["total_equity"][0]) & (profit > 0), np.fmin(profit, years["eps"][0] * shares), profit
     )
     capital = accounts.average(equity + balance["borrowings"])
-    before_interest = years["profit_before_tax"][0] + years["interest"][0]
+    before_interest = years["profit_before_tax"][0] + years["interest"][0] + one_off
     ebitda = accounts.trailing(
         accounts.operating_profit + np.nan_to_num(years["other_income"]),
         quarters["operating_profit"] + np.nan_to_num(quarters["other_income"]),
@@ -75,10 +80,12 @@ def derive(
         "pe": Derived(close / eps, [*priced, ((eps <= 0) | (np.isnan(eps) & (earnings <= 0)), reasons.LOSS)]),
         "pb": Derived(market_value / equity[0], [*balanced, (equity[0] <= 0, reasons.NEGATIVE_EQUITY)]),
         "roe_pct": Derived(
-            100 * a_year * owners_profit / accounts.average(equity),
+            100 * a_year * (owners_profit + charge) / accounts.average(equity),
             [*usable, (in_deficit, reasons.NEGATIVE_EQUITY)],
         ),
-        "roa_pct": Derived(100 * a_year * profit / accounts.average(balance["total_assets"]), usable),
+        "roa_pct": Derived(
+            100 * a_year * (profit + charge) / accounts.average(balance["total_assets"]), usable
+        ),
         "roce_pct": Derived(
             100 * a_year * before_interest / capital, [*usable, (capital <= 0, reasons.NEGATIVE_EQUITY)]
         ),

@@ -14,6 +14,7 @@ from stockpicker_assets.core.indicators.sectors import add_sector_values
 from stockpicker_assets.core.indicators.shares import share_count
 from stockpicker_assets.core.indicators.sheet import Sheet
 from stockpicker_assets.core.indicators.technical import Candles, add_technical
+from stockpicker_assets.core.lanes.columns import add_desk_columns
 from stockpicker_assets.core.market.arrays import NEVER, positions
 from stockpicker_assets.core.market.known import Market
 
@@ -32,7 +33,7 @@ def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings) -> Noted:
             "kind": pd.array(kinds, "str"),
             "currency": companies["currency"].array,
             "price_date": price_date.astype("datetime64[us]"),
-            **{name: sheet.values.get(name, np.nan) for name in COLUMNS},
+            **{name: sheet.values[name] for name in COLUMNS},
             "missing": sheet.as_json(sheet.missing),
             "basis": sheet.as_json(sheet.basis),
         }
@@ -55,6 +56,7 @@ def _add_fundamental(sheet: Sheet, market: Market, candles: Candles, settings: S
     add_ratios(sheet, provided, derive(accounts, sheet.values["close"], shares, max_age), kinds)
     fresh = sheet.values["last_candle_age_days"] <= settings.data.max_price_age_days
     add_sector_values(sheet, provided, companies["industry"], kinds, fresh)
+    add_desk_columns(sheet, market, candles, accounts, kinds, settings)
     return kinds
 
 

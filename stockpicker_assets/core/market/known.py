@@ -1,4 +1,4 @@
-"""The four Collect tables of one date, and the whole history that they are cut from."""
+"""The Collect tables of one date."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -15,3 +15,5 @@ class Market:
     candles: pd.DataFrame
     fundamentals: pd.DataFrame
     news: pd.DataFrame
+    backdrop: pd.DataFrame | None = None
+    """Indices and the economy. Without it, only beta and the macro columns are missing."""
