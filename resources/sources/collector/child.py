@@ -1,0 +1,100 @@
+"""The collector child. It turns allowlisted reads into GETs and streams each reply to its parent."""
+
+import importlib
+import os
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import quote
+
+from resources.governance import pipe
+from resources.governance.secrets import redact
+from resources.sources.allowlist import Read, Service
+from resources.sources.collector.confinement import confine, forbid_model_code
+from schemas.errors import RefusedError
+
+# httpx would load its own command line, and Rich with it, which doubles the time to start.
+sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
+import httpx  # noqa: E402
+
+USER_AGENT = "stockpicker/1 (read-only market research)"
+LARGEST_REPLY = 64 * 2**20
+PATIENCE = 10
+"""A reply that trickles in is dropped after this many timeouts' worth of time."""
+
+
+class Fetcher:
+    def __init__(self, service: Service, address: str | None, timeout: float) -> None:
+        self._service = service
+        self._address = address
+        self._timeout = timeout
+        self._key = os.environ.get(service.secret.variable) if service.secret else None
+        plain = address is not None and address.startswith("http://")
+        self._client = httpx.Client(
+            headers={"User-Agent": USER_AGENT, "Accept": service.accept},
+            timeout=timeout,
+            follow_redirects=False,
+            # Plain HTTP has no certificate to check, and loading the authorities is slow.
+            verify=not plain,
+        )
+
+    def answer(self, read: Read) -> tuple[pipe.Header, bytes]:
+        try:
+            return self._get(read)
+        except RefusedError as error:
+            return {"refused": str(error)}, b""
+        except Exception as error:  # Whatever went wrong, the parent waits for one answer to each read.
+            problem = redact(f"{type(error).__name__}: {error}".encode(), self._key).decode()
+            return {"problem": f"no reply ({problem:.200})"}, b""
+
+    def _get(self, read: Read) -> tuple[pipe.Header, bytes]:
+        url, headers = self._signed(read)
+        deadline = time.monotonic() + PATIENCE * self._timeout
+        body = bytearray()
+        with self._client.stream("GET", url, headers=headers) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > LARGEST_REPLY or time.monotonic() > deadline:
+                    return {"problem": "a reply that was too large or too slow"}, b""
+        header = {"status": response.status_code, "retry_after": response.headers.get("Retry-After")}
+        # No key is this short, and a stand-in such as "1" would be found all through honest data.
+        return header, redact(bytes(body), self._key if len(self._key or "") >= 12 else None)
+
+    def _signed(self, read: Read) -> tuple[str, dict[str, str]]:
+        url = self._service.url(read, self._address)
+        secret = self._service.secret
+        if not (secret and self._key and self._service.capability(read.capability).sends_secret):
+            return url, {}
+        if secret.query:
+            return f"{url}{'&' if '?' in url else '?'}{secret.query}={quote(self._key, safe='')}", {}
+        return url, {secret.header: secret.prefix + self._key}
+
+
+def main() -> None:
+    forbid_model_code()
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    if (opening := pipe.receive(requests)) is None:
+        return
+    setup = opening[0]
+    service: Service = importlib.import_module(setup["module"]).SERVICE
+    fetcher = Fetcher(service, setup["address"], setup["timeout"])
+    confine(service.hosts(setup["address"]))
+    sending = threading.Lock()
+
+    def work(order: dict[str, Any]) -> None:
+        header, body = fetcher.answer(Read(order["capability"], order["params"]))
+        with sending:
+            pipe.send(replies, header | {"id": order["id"]}, body)
+
+    pipe.send(replies, {"ready": True})
+    workers = ThreadPoolExecutor(service.connections)
+    while message := pipe.receive(requests):
+        workers.submit(work, message[0])
+    # The parent is gone. Waiting for open requests would keep the market lease from being freed.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,211 @@
+"""The parent's side of collection: the lease, the rate limit, the retry rule and the ledger."""
+
+import heapq
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from resources import progress
+from resources.governance.limits import Window, time_for
+from resources.home import Home
+from resources.sources.allowlist import Outcome, Read, Service
+from resources.sources.collector.link import Link, Message, child_environment, start_child
+from schemas.errors import RefusedError, ServiceError
+from schemas.settings.collect import CollectSettings
+
+Parser = Callable[[bytes], Any]
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+"""What a parser raises on a body of the wrong shape."""
+TOLERATED_FAILURES = 0.02
+LONGEST_RETRY_WAIT = 1800.0
+SECONDS_PER_REQUEST = 0.02
+"""A guess at a round trip shared among the connections, for the time estimate only."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a read. If the service has nothing or failed, `value` is None and `problem` says why."""
+
+    read: Read
+    status: int | None = None
+    raw_id: str | None = None
+    value: Any = None
+    problem: str = ""
+    failed: bool = False
+
+
+@dataclass(order=True)
+class _Attempt:
+    position: int
+    read: Read = field(compare=False)
+    url: str = field(compare=False)
+    tries: int = field(default=0, compare=False)
+
+
+class Collector:
+    """Use it as a context manager. The lease and the child start at the first request and end with it."""
+
+    def __init__(
+        self,
+        home: Home,
+        run_id: str | None,
+        service: Service,
+        settings: CollectSettings,
+        *,
+        address: str | None = None,
+        limits: Sequence[Window] | None = None,
+        key: str | None = None,
+    ) -> None:
+        self.service = service
+        self._home = home
+        self._run_id = run_id
+        self._settings = settings
+        self._address = service.checked_address(address or os.environ.get(service.address_variable))
+        self._limits = service.limits if limits is None else limits
+        self._key = key
+        self.name = stored_name(service, self._address)
+        self._stack = ExitStack()
+        self._link: Link | None = None
+        self._paused_until = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._link = None
+        self._stack.close()
+
+    def seconds_for(self, requests: int) -> float:
+        """How long these requests should take, given what this home has sent lately."""
+        ages = self._home.rate_limiter.ages(self.name)
+        return max(time_for(requests, ages, self._limits), requests * SECONDS_PER_REQUEST)
+
+    def fetch(
+        self,
+        reads: Sequence[Read],
+        parse: Parser,
+        task: str | None = None,
+        keep: Callable[[Reply], None] | None = None,
+    ) -> list[Reply]:
+        """One reply for each read, in order. `keep` gets each answer as it comes, so a crash loses none."""
+        urls = [self.service.url(read, self._address) for read in reads]
+        waiting = [_Attempt(position, reads[position], url) for position, url in enumerate(urls)]
+        replies: dict[int, Reply] = {}
+        failures = 0
+        try:
+            for position, reply in self._exchange(waiting, parse):
+                replies[position] = reply
+                failures += reply.failed
+                if failures > TOLERATED_FAILURES * len(reads):
+                    raise ServiceError(
+                        f"{self.service.title} failed on {reply.read.capability}: {reply.problem}. "
+                        "Check the connection and run again. What was collected is kept."
+                    )
+                if keep and not reply.failed:
+                    keep(reply)
+                if task:
+                    progress.advance(task, len(replies), len(reads))
+        except BaseException:
+            self.close()  # Replies still on their way must not be taken for those of a later fetch.
+            raise
+        return [replies[position] for position in range(len(reads))]
+
+    def _exchange(self, waiting: list[_Attempt], parse: Parser) -> Iterator[tuple[int, Reply]]:
+        flying: dict[int, _Attempt] = {}
+        while waiting or flying:
+            link = self._link or self._open()
+            message = link.receive(self._dispatch(link, waiting, flying))
+            if message is not None:
+                attempt = flying.pop(message[0]["id"])
+                if reply := self._settle(link, attempt, message, parse):
+                    yield attempt.position, reply
+                else:
+                    heapq.heappush(waiting, attempt)
+
+    def _open(self) -> Link:
+        environment = child_environment(self.service, self._key)
+        setup = {
+            "module": self.service.module,
+            "address": self._address,
+            "timeout": self._settings.timeout_seconds,
+        }
+        lease = self._stack.enter_context(
+            self._home.leases.hold("market", self._run_id, self._settings.lease_wait_seconds)
+        )
+        self._link = self._stack.enter_context(start_child(environment, setup, lease))
+        return self._link
+
+    def _dispatch(self, link: Link, waiting: list[_Attempt], flying: dict[int, _Attempt]) -> float | None:
+        """Send what may leave now. Returns the seconds until more may, or None to wait for a reply."""
+        leaving: list[_Attempt] = []
+        wait = None
+        while waiting and len(flying) + len(leaving) < self.service.connections:
+            if wait := self._turn():
+                break
+            leaving.append(heapq.heappop(waiting))
+        if leaving:
+            self._record("sending", link, urls=[attempt.url for attempt in leaving])
+        for attempt in leaving:
+            flying[attempt.position] = attempt
+            read = attempt.read
+            link.send({"id": attempt.position, "capability": read.capability, "params": dict(read.params)})
+        if wait and wait > 90 and not flying:
+            progress.say(f"Waiting {wait / 60:.0f} minutes for the rate limit of {self.service.title}.")
+        return wait or None
+
+    def _turn(self) -> float:
+        held = self._paused_until - time.monotonic()
+        if held > 0:
+            return held
+        return self._home.rate_limiter.take(self.name, self._limits) if self._limits else 0.0
+
+    def _settle(self, link: Link, attempt: _Attempt, message: Message, parse: Parser) -> Reply | None:
+        """Record one answer. Returns None when the read is to be tried again."""
+        header, body = message
+        if "refused" in header:
+            raise RefusedError(header["refused"])
+        read, status = attempt.read, header.get("status")
+        raw_id = None if status is None else self._home.raw.put(body)
+        facts = {"capability": read.capability, "params": dict(read.params), "url": attempt.url}
+        self._record("request", link, **facts, status=status, raw_id=raw_id)
+        outcome = Outcome("retry", header["problem"]) if status is None else self.service.judge(status, body)
+        if outcome.kind == "good":
+            try:
+                return Reply(read, status, raw_id, parse(body))
+            except UNREADABLE:
+                outcome = Outcome("retry", "a reply that is not in the expected format")
+        if outcome.kind == "stop":
+            raise ServiceError(f"{self.service.title} answered {read.capability} with {outcome.problem}")
+        if outcome.kind in ("retry", "slow_down") and attempt.tries < self._settings.retries:
+            self._postpone(attempt, outcome, header.get("retry_after"))
+            return None
+        if outcome.kind == "slow_down":
+            raise ServiceError(
+                f"{self.service.title} still reports {outcome.problem} after {attempt.tries} retries. "
+                "Wait half an hour, or lower the limits in the collect settings, then run again. "
+                "What was collected is kept."
+            )
+        return Reply(read, status, raw_id, problem=outcome.problem, failed=outcome.kind != "absent")
+
+    def _postpone(self, attempt: _Attempt, outcome: Outcome, retry_after: str | None) -> None:
+        """Hold back every read. The failed one then goes first, so an outage shows in a few requests."""
+        asked = float(retry_after) if retry_after and retry_after.isdecimal() else 0.0
+        wait = min(max(asked, self._settings.retry_wait_seconds * 2**attempt.tries), LONGEST_RETRY_WAIT)
+        attempt.tries += 1
+        if time.monotonic() + wait > self._paused_until + 1 and wait >= 1:
+            progress.say(f"{self.service.title}: {outcome.problem}. Trying again in {wait:.0f} s.")
+        self._paused_until = max(self._paused_until, time.monotonic() + wait)
+
+    def _record(self, kind: str, link: Link, **data: Any) -> None:
+        self._home.ledger.append(kind, self._run_id, lease=link.lease.id, source=self.service.name, **data)
+
+
+def stored_name(service: Service, address: str | None) -> str:
+    """A stand-in on loopback must neither use up the real quota nor enter the real archive."""
+    return f"{service.name}-loopback" if address and not service.self_hosted else service.name

@@ -1,0 +1,45 @@
+"""Checking and opening the `upstox` source."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from resources.governance.limits import Window
+from resources.home import Home
+from resources.sources.companion import UserFiles, also_wanted
+from resources.sources.economy.source import economy
+from resources.sources.files.folder import DataFolder
+from resources.sources.live import check_live, collecting
+from resources.sources.upstox.reads import SERVICE
+from resources.sources.upstox.source import UpstoxSource
+from resources.stores.runs import Run
+from schemas.errors import InputError
+from schemas.runs import Cutoff, RunRequest
+from schemas.settings.collect import CollectSettings
+
+
+def limits(settings: CollectSettings) -> tuple[Window, ...]:
+    """Upstox may count each API apart. That is unconfirmed, so all reads share one count."""
+    return (
+        Window(settings.per_second, 1),
+        Window(settings.per_minute, 60),
+        Window(settings.per_30_minutes, 1800),
+    )
+
+
+def check_upstox(home: Home, request: RunRequest, cutoff: Cutoff) -> None:
+    check_live(home, SERVICE, cutoff, request.settings, needs="daily_candles")
+    in_folder = request.data and DataFolder(Path(request.data), request.settings.files).has("universe")
+    if not (request.universe or in_folder or also_wanted(request)):
+        raise InputError(
+            "Upstox does not say which companies are in an index. Download ind_nifty500list.csv from "
+            "niftyindices.com and give it as --universe, or give --universe SYM,SYM or --universe all."
+        )
+
+
+@contextmanager
+def open_upstox(home: Home, run: Run) -> Iterator[UpstoxSource]:
+    files = UserFiles(home, run)
+    with collecting(home, run, SERVICE, limits(run.settings.collect)) as collection:
+        macro = files.macro if files.has("macro") else lambda: economy(home, run, ["INR"], SERVICE)
+        yield UpstoxSource(collection, run.record.request, files, macro)

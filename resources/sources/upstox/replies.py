@@ -1,0 +1,235 @@
+"""Parsers for Upstox's replies. A bad row is kept as missing, and a body of the wrong shape raises."""
+
+import calendar
+import datetime as dt
+import math
+import zlib
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from resources.sources.allowlist import matching
+from resources.sources.parsed import Bars, moment, number, numbers, text
+
+LARGEST_MASTER = 400 * 2**20
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+RATIOS = {
+    "P/E": "pe",
+    "P/B": "pb",
+    "ROA": "roa_pct",
+    "ROE": "roe_pct",
+    "ROCE": "roce_pct",
+    "EV/EBITDA": "ev_ebitda",
+    "NIM": "nim_pct",
+    "Net NPA": "net_npa_pct",
+    "CASA": "casa_pct",
+}
+# Upstox's "revenue" includes other income, and its "operating profit" is profit before tax.
+INCOME_SUMMARY = {
+    "revenue": "total_income",
+    "operating_profit": "profit_before_tax",
+    "net_profit": "net_profit",
+}
+INCOME_LINES = {
+    "Revenue": "revenue",
+    "Other Income": "other_income",
+    "Total Revenue": "total_income",
+    "Profit Before Tax": "profit_before_tax",
+    "Profit After Tax": "net_profit",
+    "EPS - Basic": "eps",
+}
+BALANCE_LINES = {"Current Assets": "current_assets", "Current Liabilities": "current_liabilities"}
+
+# Funds start INF, and a company's bonds carry another code than 01. IN9 marks shares with other rights.
+_is_company_share = matching(r"IN[E9][A-Z0-9]{4}01[A-Z0-9]{2}\d")
+
+
+class Share(NamedTuple):
+    symbol: str
+    name: str | None
+    isin: str
+    series: str
+    tick_size: float
+    raw_row: int
+
+
+class Figure(NamedTuple):
+    statement: str
+    freq: str
+    period_end: dt.date | None
+    """None for a ratio, which Upstox does not date."""
+    item: str
+    value: float
+    unit: str
+    raw_path: str
+    raw_row: int
+
+
+class Article(NamedTuple):
+    key: str
+    published_at: dt.datetime | None
+    title: str | None
+    summary: str | None
+    url: str | None
+    raw_path: str
+    raw_row: int
+
+
+class NewsPage(NamedTuple):
+    articles: list[Article]
+    total_pages: int
+
+
+def parse_master(body: bytes) -> list[Share]:
+    """Company shares of every series. The master also lists bonds, funds, indices and derivatives."""
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(wbits=31).decompress(body, LARGEST_MASTER)
+        except zlib.error as error:
+            raise ValueError("damaged gzip") from error
+    shares = [
+        Share(
+            row["trading_symbol"],
+            text(row.get("name")),
+            row["isin"],
+            row.get("instrument_type", ""),
+            number(row.get("tick_size")) / 100,  # It comes in paise.
+            position,
+        )
+        for position, row in enumerate(orjson.loads(body))
+        if row.get("segment") == "NSE_EQ"
+        and _is_company_share(row.get("isin") or "")
+        and text(row.get("trading_symbol"))
+    ]
+    if not shares:
+        raise ValueError("no shares")
+    return shares
+
+
+def parse_candles(body: bytes) -> Bars:
+    rows = _list(_data(body)["candles"])
+    rows = [row if type(row) is list and len(row) >= 6 else [None] * 6 for row in rows]
+    stamps, *values = list(zip(*rows, strict=False))[:6] or [()] * 6
+    return Bars(_days(stamps), numbers(values), "/data/candles", np.arange(len(rows)))
+
+
+def _days(stamps: tuple[Any, ...]) -> np.ndarray:
+    """The first ten characters are the day in India. In UTC, midnight there is still the day before."""
+    days = [stamp[:10] if type(stamp) is str and len(stamp) >= 10 else "NaT" for stamp in stamps]
+    try:
+        return np.array(days, dtype="datetime64[D]")
+    except ValueError:
+        return np.array([_day(each) for each in days], dtype="datetime64[D]")
+
+
+def _day(stamp: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(stamp)
+    except ValueError:
+        return None
+
+
+def parse_ratios(body: bytes) -> list[Figure]:
+    figures = []
+    for position, row in enumerate(_list(_data(body))):
+        if item := RATIOS.get(row.get("name")):
+            unit = "pct" if item.endswith("_pct") else "times"
+            for name, field in ((item, "company_value"), (f"sector_{item}", "sector_value")):
+                if not math.isnan(value := number(row.get(field))):
+                    figures.append(Figure("key_ratios", "D", None, name, value, unit, "/data", position))
+    return figures
+
+
+def parse_income(body: bytes) -> list[Figure]:
+    data = _accounts(body)
+    # The full statement is yearly even in a quarterly reply, so one label can mean both.
+    lines = list(_histories(data, "full_statement", "particular", INCOME_LINES, "income", "Y"))
+    freq = "Q" if data.get("time_period") == "quarterly" else "Y"
+    summary = _histories(data, "income_statement", "category", INCOME_SUMMARY, "income", freq)
+    # The two blocks can disagree, so one item never takes years from both.
+    given = {(figure.freq, figure.item) for figure in lines}
+    return lines + [figure for figure in summary if (figure.freq, figure.item) not in given]
+
+
+def parse_balance(body: bytes) -> list[Figure]:
+    data = _accounts(body)
+    figures = []
+    for position, row in enumerate(_list(data.get("history"))):
+        assets, end = number(row.get("total_asset")), _period_end(row.get("period"))
+        equity = round(assets - number(row.get("total_liability")), 4)  # Its liabilities leave equity out.
+        figures += [
+            Figure("balance", "Y", end, item, value, "inr_crore", "/data/history", position)
+            for item, value in (("total_assets", assets), ("total_equity", equity))
+            if end and not math.isnan(value)
+        ]
+    return figures + list(_histories(data, "full_statement", "particular", BALANCE_LINES, "balance", "Y"))
+
+
+def parse_news(body: bytes) -> NewsPage:
+    reply = _envelope(body)
+    articles = [
+        Article(
+            key,
+            moment(number(row.get("published_time")) / 1000),
+            text(row.get("heading")),
+            text(row.get("summary")),
+            text(row.get("article_link")),
+            f"/data/{key}",
+            position,
+        )
+        for key, rows in (reply["data"] or {}).items()
+        for position, row in enumerate(_list(rows))
+        if isinstance(row, dict)
+    ]
+    page = (reply.get("metadata") or {}).get("page") or {}
+    return NewsPage(articles, int(page.get("total_pages") or 1))
+
+
+def _histories(
+    data: dict[str, Any], block: str, label: str, items: dict[str, str], statement: str, freq: str
+) -> Iterator[Figure]:
+    for line_number, line in enumerate(_list(data.get(block))):
+        if item := items.get(line.get(label)):
+            unit = "inr_per_share" if item == "eps" else "inr_crore"
+            path = f"/data/{block}/{line_number}/history"
+            for position, point in enumerate(_list(line.get("history"))):
+                end, value = _period_end(point.get("period")), number(point.get("value"))
+                if end and not math.isnan(value):
+                    yield Figure(statement, freq, end, item, value, unit, path, position)
+
+
+def _period_end(label: Any) -> dt.date | None:
+    """`Mar 2026` is 31 March 2026."""
+    try:
+        name, year = label.split()
+        month = MONTHS.index(name[:3].title()) + 1
+        end = dt.date(int(year), month, calendar.monthrange(int(year), month)[1])
+    except (AttributeError, ValueError):
+        return None
+    return end if 1900 < end.year < 2200 else None
+
+
+def _accounts(body: bytes) -> dict[str, Any]:
+    data = _data(body) or {}
+    if (data.get("units_in") or "crore") != "crore":
+        raise ValueError("accounts in an unknown unit")
+    return data
+
+
+def _envelope(body: bytes) -> dict[str, Any]:
+    reply = orjson.loads(body)
+    if reply["status"] != "success":
+        raise ValueError("not a success")
+    return reply
+
+
+def _data(body: bytes) -> Any:
+    return _envelope(body)["data"]
+
+
+def _list(value: Any) -> list[Any]:
+    if value and not isinstance(value, list):
+        raise TypeError("not a list")
+    return value or []
