@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,33 @@ class NamedBars(NamedTuple):
     name: str
     raw_id: str | None
     bars: Bars
+
+
+class Figure(NamedTuple):
+    statement: str
+    freq: str
+    period_end: dt.date | None
+    """None for a ratio, which counts from the day it was fetched."""
+    item: str
+    value: float
+    unit: str
+    raw_path: str
+    raw_row: int
+
+
+def figure_rows(
+    symbol: str, figures: Iterable[Figure] | None, raw_id: str | None, fetched: dt.date, basis: str | None
+) -> Iterator[dict[str, Any]]:
+    """Rows of the fundamentals table. No service says how long a year was, so `months` stays open there."""
+    for figure in figures or ():
+        yield figure._asdict() | {
+            "symbol": symbol,
+            "period_end": figure.period_end or fetched,
+            "months": 3 if figure.freq == "Q" else None,
+            "basis": basis,
+            "fetched": fetched,
+            "raw_id": raw_id,
+        }
 
 
 def number(value: Any) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 
 from resources.sources.allowlist import matching
-from resources.sources.parsed import Bars, moment, number, numbers, text
+from resources.sources.parsed import Bars, Figure, moment, number, numbers, text
 
 LARGEST_MASTER = 400 * 2**20
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -52,18 +52,6 @@ class Share(NamedTuple):
     isin: str
     series: str
     tick_size: float
-    raw_row: int
-
-
-class Figure(NamedTuple):
-    statement: str
-    freq: str
-    period_end: dt.date | None
-    """None for a ratio, which Upstox does not date."""
-    item: str
-    value: float
-    unit: str
-    raw_path: str
     raw_row: int
 
 

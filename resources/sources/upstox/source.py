@@ -9,7 +9,7 @@ import pandas as pd
 from resources.sources.allowlist import Read
 from resources.sources.collection import Answer, Collection, gaps
 from resources.sources.companion import Companion, also_wanted, is_typed
-from resources.sources.parsed import bars_table
+from resources.sources.parsed import bars_table, figure_rows
 from resources.sources.upstox import accounts, prices, reads
 from resources.sources.upstox.listings import Listings
 from resources.sources.upstox.replies import parse_master, parse_news, parse_ratios
@@ -70,18 +70,10 @@ class UpstoxSource:
     def fundamentals(self, companies: pd.DataFrame) -> Noted:
         collected = accounts.collect_accounts(self._collection, _isins(companies), self._reuse)
         rows = [
-            figure._asdict()
-            | {
-                "symbol": symbol,
-                "period_end": figure.period_end or answer.day,
-                "months": 3 if figure.freq == "Q" else None,
-                "basis": company.basis,
-                "fetched": answer.day,
-                "raw_id": answer.raw_id,
-            }
+            row
             for symbol, company in collected.items()
             for answer in company.answers.values()
-            for figure in answer.value or ()
+            for row in figure_rows(symbol, answer.value, answer.raw_id, answer.day, company.basis)
         ]
         # A yearly reply repeats whichever yearly lines the quarterly one did carry.
         table = SOURCE_FUNDAMENTALS.frame(rows).drop_duplicates(

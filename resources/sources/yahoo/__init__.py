@@ -1,0 +1,1 @@
+"""Yahoo Finance: three keyless reads that cover any exchange."""
