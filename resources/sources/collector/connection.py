@@ -1,6 +1,7 @@
 """The parent's side of collection: the lease, the rate limit, the retry rule and the ledger."""
 
 import heapq
+import math
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -92,14 +93,18 @@ class Collector:
         parse: Parser,
         task: str | None = None,
         keep: Callable[[Reply], None] | None = None,
+        within: float = math.inf,
     ) -> list[Reply]:
-        """One reply for each read, in order. `keep` gets each answer as it comes, so a crash loses none."""
+        """One reply for each read, in order, or an error after `within` seconds.
+
+        `keep` gets each answer as it comes, so that a crash loses none.
+        """
         urls = [self.service.url(read, self._address) for read in reads]
         waiting = [_Attempt(position, reads[position], url) for position, url in enumerate(urls)]
         replies: dict[int, Reply] = {}
         failures = 0
         try:
-            for position, reply in self._exchange(waiting, parse):
+            for position, reply in self._exchange(waiting, parse, within):
                 replies[position] = reply
                 failures += reply.failed
                 if failures > TOLERATED_FAILURES * len(reads):
@@ -116,11 +121,14 @@ class Collector:
             raise
         return [replies[position] for position in range(len(reads))]
 
-    def _exchange(self, waiting: list[_Attempt], parse: Parser) -> Iterator[tuple[int, Reply]]:
+    def _exchange(self, waiting: list[_Attempt], parse: Parser, within: float) -> Iterator[tuple[int, Reply]]:
         flying: dict[int, _Attempt] = {}
+        deadline = time.monotonic() + within
         while waiting or flying:
             link = self._link or self._open()
-            message = link.receive(self._dispatch(link, waiting, flying))
+            if (left := deadline - time.monotonic()) <= 0:
+                raise ServiceError(f"{self.service.title} did not finish in {within:.0f} s. Try again later.")
+            message = link.receive(min(left, self._dispatch(link, waiting, flying)))
             if message is not None:
                 attempt = flying.pop(message[0]["id"])
                 if reply := self._settle(link, attempt, message, parse):
@@ -141,10 +149,10 @@ class Collector:
         self._link = self._stack.enter_context(start_child(environment, setup, lease))
         return self._link
 
-    def _dispatch(self, link: Link, waiting: list[_Attempt], flying: dict[int, _Attempt]) -> float | None:
-        """Send what may leave now. Returns the seconds until more may, or None to wait for a reply."""
+    def _dispatch(self, link: Link, waiting: list[_Attempt], flying: dict[int, _Attempt]) -> float:
+        """Send what may leave now. Returns the seconds until more may, unless a reply comes first."""
         leaving: list[_Attempt] = []
-        wait = None
+        wait = 0.0
         while waiting and len(flying) + len(leaving) < self.service.connections:
             if wait := self._turn():
                 break
@@ -155,9 +163,9 @@ class Collector:
             flying[attempt.position] = attempt
             read = attempt.read
             link.send({"id": attempt.position, "capability": read.capability, "params": dict(read.params)})
-        if wait and wait > 90 and not flying:
+        if wait > 90 and not flying:
             progress.say(f"Waiting {wait / 60:.0f} minutes for the rate limit of {self.service.title}.")
-        return wait or None
+        return wait or math.inf
 
     def _turn(self) -> float:
         held = self._paused_until - time.monotonic()

@@ -1,5 +1,6 @@
 """The parent's end of the pipe to a running collector child."""
 
+import math
 import os
 import queue
 import threading
@@ -43,10 +44,10 @@ class Link:
         except BrokenPipeError:
             raise _died() from None
 
-    def receive(self, timeout: float | None = None) -> Message | None:
+    def receive(self, timeout: float = math.inf) -> Message | None:
         """The next message, or None if none came in time."""
         try:
-            message = self._inbox.get(timeout=timeout)
+            message = self._inbox.get(timeout=None if math.isinf(timeout) else timeout)
         except queue.Empty:
             return None
         if message is None:
