@@ -20,7 +20,6 @@ from schemas.errors import InputError
 from schemas.settings.files import FileSettings
 
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[]\D*[)\]]|(in )?(₹|rs\.?|inr|usd|\$|%|nos?\.?|shares|units|qty|cr\.?|crores?)", re.I)
 _NOUNS = {"number": "a number", "flag": "true or false", "time": "a time"}
 
 
@@ -165,8 +164,10 @@ def _data_rows(cells: Mapping[Column, pa.Array], header: Header) -> np.ndarray:
 
 
 def _is_units(row: Mapping[Column, str]) -> bool:
-    figures = [text for column, text in row.items() if column.type == "number" and text]
-    return bool(figures) and all(_UNIT.fullmatch(text) for text in figures)
+    """Words under the numbers, and nothing that names a company or a day."""
+    if any(letter.isdigit() for text in row.values() for letter in text):
+        return False
+    return all(column.type == "number" or not text or text[0] in "([" for column, text in row.items())
 
 
 def _is_total(row: Mapping[Column, str]) -> bool:

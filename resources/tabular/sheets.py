@@ -118,7 +118,7 @@ class TextSheet(Sheet):
         reader = csv.reader(
             (line + "\n" for line in lines), delimiter=header.separator, skipinitialspace=True
         )
-        done = 0
+        done = short = 0
         try:
             for cells in reader:
                 number = header.row + done + 1
@@ -129,6 +129,13 @@ class TextSheet(Sheet):
                         f"{self.name}, line {number}, has {len(cells)} values under {len(header.names)} "
                         f"column names. Put quotes around a value that holds {header.separator!r}."
                     )
+                if any(cells) and len(cells) < len(header.names):
+                    short += 1
+                    # One short row, at the very end and with no line end, is a download that broke off.
+                    if short == 1 and done > 1 and reader.line_num == len(lines) and cells[-1][-1:].isdigit():
+                        raise InputError(
+                            f"{self.name} breaks off in line {number}. Download or save it again."
+                        )
                 yield number, cells
                 done = reader.line_num
         except csv.Error:

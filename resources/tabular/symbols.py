@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-DECORATION = r"^(?:NSE|NSE_EQ)[:|]\s*|(?:\.NS|-EQ|-BE|-BZ)$"
+DECORATION = r"^(?:NSE|NSE_EQ)[:|]\s*|(?:\.NS|-EQ|-BE|-BZ|\.)$"
 
 
 def clean_symbol(text: str) -> str:

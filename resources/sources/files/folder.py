@@ -21,8 +21,10 @@ from schemas.tables.table import Field, Table
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".pq", ".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz")
 _PLACE = [field.name for field in PROVENANCE]
+_LIST = Table("universe", "", (*source.SOURCE_UNIVERSE.fields, Field("series", "text", "", nullable=True)))
 _SCHEMAS = {
-    "universe": Table("universe", "", (*source.SOURCE_UNIVERSE.fields, Field("series", "text", "", True))),
+    "universe": _LIST,
+    "companies": _LIST,
     "candles": source.SOURCE_CANDLES,
     "statements": source.SOURCE_FUNDAMENTALS,
     "key_ratios": source.SOURCE_FUNDAMENTALS,
@@ -56,6 +58,10 @@ class DataFolder:
 
     def universe(self) -> Loaded:
         return company_list(self._table("universe"), self.settings)
+
+    def companies(self) -> Loaded:
+        """Names, ISINs and the like of companies outside the universe."""
+        return company_list(self._table("companies"), self.settings)
 
     def candles(self, symbols: Iterable[str] | None = None) -> Loaded:
         return self._table("candles", symbols)
@@ -156,8 +162,8 @@ def read_source_table(
     if any(frame[key].hasnans for key in keys):
         lacking = frame[keys].isna()
         text = (
-            f"{lacking.any(axis=1).sum():,} rows of {table} were set aside because they have no "
-            f"{' or '.join(lacking.columns[lacking.any()])}. The first is row "
+            f"Rows of {table} set aside for having no {' or '.join(lacking.columns[lacking.any()])}: "
+            f"{lacking.any(axis=1).sum():,}. The first is row "
             f"{frame['raw_row'][lacking.any(axis=1)].iloc[0]} of its file."
         )
         notes.append(Note(code="rows_set_aside", text=text))

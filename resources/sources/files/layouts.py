@@ -87,4 +87,5 @@ LAYOUTS: dict[str, tuple[Column, ...]] = {
     ),
     "holidays": (DATE,),
 }
+LAYOUTS["companies"] = LAYOUTS["universe"]
 REQUIRED_TABLES = ("universe", "candles")

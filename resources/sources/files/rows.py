@@ -1,10 +1,8 @@
 """Given rows of a stored file, as they stand in it, for `trace`."""
 
 import datetime as dt
-import gzip
 import math
 import re
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -96,8 +94,8 @@ def _original(folder: Path, raw_id: str, part: str) -> _Table | None:
     if not re.fullmatch("[0-9a-f]{64}", raw_id):
         return None
     try:
-        file = File(raw_id[:12], gzip.decompress((folder / f"{raw_id}.gz").read_bytes()))
-    except (OSError, EOFError, zlib.error):
+        file = File(raw_id[:12], (folder / raw_id).read_bytes())
+    except OSError:
         return None
     return _Table(file, part) if file.raw_id == raw_id else None
 

@@ -10,13 +10,13 @@ import pandas as pd
 
 from resources.sources.files.folder import SUFFIXES, DataFolder, Loaded, company_list, read_source_table
 from resources.sources.files.layouts import LAYOUTS
-from resources.sources.files.renames import Renames
 from resources.tabular.file import File, unpack
 from resources.tabular.reader import find_header
 from resources.tabular.sheets import TextSheet, sheets_of
 from resources.tabular.symbols import clean_symbol
 from resources.tabular.text import printable
 from schemas.errors import InputError
+from schemas.renames import Renames
 from schemas.runs import Note
 from schemas.settings.files import FileSettings
 from schemas.tables.source import SOURCE_UNIVERSE
@@ -56,7 +56,8 @@ def with_others(listed: Loaded, symbols: Iterable[str], folder: DataFolder) -> L
         return listed
     renames, everything = Renames(folder.symbol_changes().table), _everything(folder)
     absent = {symbol if symbol in folder.priced_symbols() else renames.latest(symbol) for symbol in absent}
-    added = everything.table[everything.table["symbol"].isin(absent)]
+    added = everything.table[everything.table["symbol"].isin(absent)].reset_index(drop=True)
+    added = _described(Loaded(added), folder).table
     frame = pd.concat([listed.table, added]).drop_duplicates("symbol")
     files = [file for file in everything.files if file.raw_id in set(added["raw_id"])]
     return Loaded(SOURCE_UNIVERSE.conform(frame), listed.notes, tuple(dict.fromkeys([*listed.files, *files])))
@@ -98,6 +99,10 @@ def _own_list(folder: DataFolder) -> Loaded:
     return folder.universe() if folder.has("universe") else Loaded(SOURCE_UNIVERSE.frame())
 
 
+def _details(folder: DataFolder) -> pd.DataFrame:
+    return pd.concat([_own_list(folder).table, folder.companies().table]).drop_duplicates("symbol")
+
+
 def _everything(folder: DataFolder) -> Loaded:
     own, priced = _own_list(folder), folder.priced()
     frame = pd.concat([own.table, priced.table]).drop_duplicates("symbol")
@@ -106,7 +111,7 @@ def _everything(folder: DataFolder) -> Loaded:
 
 def _renamed(listed: Loaded, folder: DataFolder) -> Loaded:
     """A ticker that still has prices of its own is left alone: it may have gone to another company."""
-    own, renames = _own_list(folder).table, Renames(folder.symbol_changes().table)
+    own, renames = _details(folder), Renames(folder.symbol_changes().table)
     by_isin = dict(zip(own["isin"].dropna(), own["symbol"][own["isin"].notna()], strict=True))
     current = set(own["symbol"])
     moved = {}
@@ -126,6 +131,6 @@ def _renamed(listed: Loaded, folder: DataFolder) -> Loaded:
 
 def _described(listed: Loaded, folder: DataFolder) -> Loaded:
     """Fill in what the list leaves out, such as which companies are lenders."""
-    details = _own_list(folder).table.set_index("symbol").reindex(listed.table["symbol"])
+    details = _details(folder).set_index("symbol").reindex(listed.table["symbol"])
     frame = listed.table.fillna(details[_DETAILS].reset_index(drop=True))
     return replace(listed, table=SOURCE_UNIVERSE.conform(frame))

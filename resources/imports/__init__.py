@@ -1,0 +1,1 @@
+"""Recognises users' downloads by their content, reads them, and keeps them in a data folder."""

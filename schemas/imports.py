@@ -1,0 +1,39 @@
+"""The record of what a data folder was imported from, and the account that an import gives."""
+
+from typing import Literal
+
+from schemas.record import Record
+from schemas.settings.files import FileSettings
+
+
+class Original(Record):
+    name: str
+    batch: int
+    """Which import brought it, from 1. Where files disagree, the later import wins."""
+    symbol: str | None = None
+    settings: FileSettings = FileSettings()
+
+
+class ImportManifest(Record):
+    format: Literal[1] = 1
+    originals: dict[str, Original] = {}  # noqa: RUF012
+    """By the SHA-256 of the file."""
+
+
+class FormatRead(Record):
+    format: str
+    files: int
+    rows: int
+
+
+class Account(Record):
+    read: tuple[FormatRead, ...]
+    already_imported: int
+    changed: bool
+    holds: dict[str, str]
+    """For each table, how much the folder now holds."""
+    set_aside: tuple[str, ...]
+    disagreements: tuple[str, ...]
+    notes: tuple[str, ...]
+    lacking: tuple[str, ...]
+    """What a run on this folder will not have."""

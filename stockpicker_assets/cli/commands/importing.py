@@ -1,0 +1,73 @@
+"""`import`: turn downloads into a data folder."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockpicker_assets.cli import options
+
+_SHOWN = 10
+
+
+def register(app: typer.Typer) -> None:
+    app.command("import")(import_)
+
+
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE_OR_FOLDER...", help="What you downloaded.")],
+    into: Annotated[Path, typer.Option("--into", metavar="DIR", help="The data folder to make or add to.")],
+    symbol: Annotated[
+        str | None, typer.Option("--symbol", metavar="SYMBOL", help="The company of a file that names none.")
+    ] = None,
+    config: options.Config = None,
+    assignments: options.Set = None,
+    json: options.Json = False,
+) -> None:
+    """Turn downloaded files into a data folder for `run --source files`.
+
+    Known by their content, zipped or not: NSE's bhavcopies, per-symbol prices, constituents lists, EQUITY_L,
+    corporate actions and symbol changes; Yahoo and yfinance prices; Screener.in workbooks; and the Upstox
+    instrument master.
+    """
+    import shlex
+
+    from resources.home import Home
+    from resources.requests import RunOptions, build_request
+    from resources.tabular.symbols import clean_symbol
+    from schemas.errors import InputError
+    from stockpicker_assets.cli import output
+    from stockpicker_assets.services.importing import import_files
+
+    if symbol and (len(paths) > 1 or paths[0].is_dir()):
+        raise InputError("--symbol names the company of one file. Import that file by itself.")
+    request = build_request(Home.from_environment(), RunOptions(config=config, assignments=assignments))
+    paths, into = [path.expanduser() for path in paths], into.expanduser()
+    account = import_files(paths, into, request.settings, clean_symbol(symbol) if symbol else None)
+    if json:
+        output.print_json(account)
+        return
+    read = [f"{each.format}: {each.rows:,} rows from {_files(each.files)}" for each in account.read]
+    if account.already_imported:
+        read.append(f"{_files(account.already_imported)} imported before")
+    sections = {
+        "Read": read,
+        "Set aside": account.set_aside,
+        "Disagreements": account.disagreements,
+        "Notes": account.notes,
+        f"Imported into {into}": [f"{table}: {text}" for table, text in account.holds.items()],
+        "A run will lack": account.lacking,
+    }
+    for title, lines in sections.items():
+        more = [f"  and {len(lines) - _SHOWN:,} more, which --json lists"] * (len(lines) > _SHOWN)
+        if lines:
+            output.show(title, *(f"  {line}" for line in lines[:_SHOWN]), *more, "")
+    if not account.changed:
+        output.show("Nothing changed.")
+    elif "candles" in account.holds:
+        last_day = account.holds["candles"].rpartition(" ")[2]
+        output.show(f"Next: stockpicker run --source files --data {shlex.quote(str(into))} --date {last_day}")
+
+
+def _files(count: int) -> str:
+    return f"{count:,} file{'s' * (count != 1)}"
