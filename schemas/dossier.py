@@ -74,6 +74,8 @@ class PublishedClaim(Record):
     values: dict[str, float | None]
     verdict: Verdict
     reason: str
+    points: float | None = None
+    """Its part of the score, if it stands. 0 where a stronger claim on the same measures counts instead."""
     target: str | None = None
     struck_by: str | None = None
     disputed_by: str | None = None

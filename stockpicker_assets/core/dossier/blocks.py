@@ -80,6 +80,7 @@ def _tag(claim: PublishedClaim) -> str:
         side if claim.direction else "",
         claim.lane or "",
         f"{claim.confidence:.0%} confident" if claim.confidence else "",
+        "" if claim.points is None else signed(claim.points) if claim.points else "adds nothing more",
         "" if claim.verdict is Verdict.UPHELD else VERDICTS[claim.verdict],
         "struck by the auditor" if claim.struck_by else "",
         "disputed, still counts" if claim.disputed_by else "",
@@ -87,8 +88,8 @@ def _tag(claim: PublishedClaim) -> str:
     return capital(" · ".join(filter(None, parts)))
 
 
-def failures(company: Company) -> Iterator[str]:
-    for lane in company.failed:
+def failures(company: Company, only: str | None = None) -> Iterator[str]:
+    for lane in (each for each in company.failed if only in (None, each)):
         what = "Not audited" if lane == "audit" else f"The {lane} analyst failed"
         yield f"{what}: {(company.analysts[lane].failure or 'no usable reply').rstrip('.')}."
 

@@ -17,6 +17,7 @@ from schemas.tables.dossier import CALLS, DOSSIER
 from stockpicker_assets.core.desk.calls import final_calls
 from stockpicker_assets.core.desk.sentiment import news_sentiment
 from stockpicker_assets.core.dossier.snapshots import company_notes, is_fictional, or_none
+from stockpicker_assets.core.scoring.score import points, total
 from stockpicker_assets.core.screen import funnel, rule_counts, screen_config_hash, shortlisted
 
 HEADLINE_CHARACTERS = 300
@@ -30,8 +31,8 @@ def build_dossier(
     facts, places = _by_symbol(rows, symbols), _by_symbol(shortlist.table, symbols)
     headlines = cited_headlines(snapshot, hearing)
     companies = [
-        _company(decision, facts[decision.symbol], places[decision.symbol], hearing, headlines, snapshot)
-        for decision in final_calls(hearing, rows, symbols, settings)
+        _company(each, facts[each.symbol], places[each.symbol], hearing, headlines, snapshot, settings)
+        for each in final_calls(hearing, rows, symbols, settings)
     ]
     companies.sort(key=lambda each: (CALLS.index(each.call), -each.score, symbols.index(each.symbol)))
     last_price = or_none(rows["price_date"].max())
@@ -99,8 +100,11 @@ def _company(
     hearing: Hearing,
     headlines: Mapping[str, str],
     snapshot: Snapshot,
+    settings: Settings,
 ) -> Company:
     own = [checked for checked in hearing.claims if checked.symbol == decision.symbol]
+    standing = [checked for checked in own if checked.standing]
+    shares = {key: total([share]) for key, share in points(standing, settings.scoring).items()}
 
     def publish(claims: Iterable[CheckedClaim]) -> tuple[PublishedClaim, ...]:
         return tuple(_without_unchecked_words(published_claim(each, headlines)) for each in claims)
@@ -116,7 +120,7 @@ def _company(
             for answer in hearing.answers
             if decision.symbol in answer.symbols
         },
-        claims=publish(each for each in own if each.standing),
+        claims=tuple(each.model_copy(update={"points": shares[each.id]}) for each in publish(standing)),
         dropped=publish(each for each in own if not each.standing and each.target is None),
         attacks=publish(each for each in own if each.target is not None),
         notes=company_notes(snapshot, row),

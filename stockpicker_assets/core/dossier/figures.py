@@ -18,11 +18,12 @@ _ACCOUNT_LINES = {"revenue": "Revenue", "profit_before_tax": "Profit before tax"
 _CRORE_PER_UNIT = {"inr_crore": 1, "inr_lakh": 1e-2, "inr_million": 1e-1, "inr_billion": 1e2, "inr": 1e-7}
 
 
-def company_charts(snapshot: Snapshot, symbol: str) -> Iterator[Chart]:
+def company_charts(snapshot: Snapshot, symbol: str, lane: Lane | None = None) -> Iterator[Chart]:
+    """Both charts, or the one of a lane."""
     candles = rows_of(snapshot, "candles", symbol)
     row = rows_of(snapshot, "indicator_rows", symbol).iloc[0]
-    has_ratios = bool(comparable_ratios(row))
-    if len(candles):
+    has_ratios = lane is not Lane.TECHNICAL and bool(comparable_ratios(row))
+    if len(candles) and lane is not Lane.FUNDAMENTAL:
         yield price_chart(candles, wide=not has_ratios)
     if has_ratios:
         yield sector_chart(row)

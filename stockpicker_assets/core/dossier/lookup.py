@@ -50,7 +50,8 @@ def _near(typed: str, companies: list[dict]) -> list[str]:
         if len(typed) > 2 and (symbol.startswith(typed) or name.startswith(typed)):
             return 1 + len(typed) / len(name + symbol)
         contained = 0.8 if len(typed) > 3 and typed in name else 0
-        return max(contained, difflib.SequenceMatcher(None, typed, symbol).ratio())
+        spellings = (symbol, name[: len(typed)]) if len(typed) > 4 else (symbol,)
+        return max(contained, *(difflib.SequenceMatcher(None, typed, each).ratio() for each in spellings))
 
     scored = sorted(((likeness(each), each["symbol"], each["name"]) for each in companies), reverse=True)
     return [f"{symbol} ({name})" for score, symbol, name in scored[:SUGGESTIONS] if score >= 0.74]

@@ -90,13 +90,17 @@ def subtitle(dossier: Dossier) -> str:
         f"Source: {dossier.source}",
         f"closing prices of {day:%a} {day.day} {day:%b}" if day else "no prices",
     ]
-    models = sorted(set(dossier.models.values()))
+    models = sorted({"the offline analyst" if name == "rules" else name for name in dossier.models.values()})
     return " · ".join([*parts, *([f"argued by {', '.join(models)}"] if models else [])])
 
 
 def warnings(dossier: Dossier) -> Iterator[Block]:
     if dossier.fictional:
         yield Callout(FICTIONAL)
+    yield from cautions(dossier)
+
+
+def cautions(dossier: Dossier) -> Iterator[Block]:
     yield from (Callout(note.text) for note in dossier.notes if note.code in WARNINGS)
     if failed := [company.symbol for company in dossier.companies if company.failed]:
         yield Callout(f"An analyst or the audit failed for {', '.join(failed)}. That rules out a buy.", "bad")
@@ -141,13 +145,13 @@ def rules_grid(rules: Sequence[RuleCount]) -> Grid:
 def picks(dossier: Dossier, links: bool = True) -> Iterator[Block]:
     if not dossier.companies:
         return
-    columns = ("Symbol", "Company", "Close", "Call", "Score", *map(capital, CORE_LANES), "Claims", "Rank")
+    columns = ("Symbol", "Company", "Call", "Close", "Score", *map(capital, CORE_LANES), "Claims", "Rank")
     rows: list[list[str | Cell]] = [
         [
             Cell(company.symbol, to=company_title(company) if links else ""),
-            _short_name(company.name),
-            price(company.close, company.currency),
+            short_name(company.name),
             call_cell(company.call),
+            price(company.close, company.currency),
             signed(company.score),
             *(subtotal_cell(company, lane) for lane in CORE_LANES),
             str(len(company.claims)),
@@ -155,7 +159,7 @@ def picks(dossier: Dossier, links: bool = True) -> Iterator[Block]:
         ]
         for company in dossier.companies
     ]
-    yield Grid(columns, rows, right=(2, 4, 5, 6, 7, 8, 9), minor=(1, 9, 7, 6, 5))
+    yield Grid(columns, rows, right=(3, 4, 5, 6, 7, 8, 9), minor=(1, 9, 7, 6, 5))
     unheard = [
         f"{company.symbol}: {text}"
         for company in dossier.companies
@@ -229,7 +233,7 @@ def _tally(dossier: Dossier) -> str:
     return ", ".join(f"{count} {call}" for call, count in calls.items()) or "no calls"
 
 
-def _short_name(name: str, width: int = 30) -> str:
+def short_name(name: str, width: int = 26) -> str:
     for suffix in (" Limited", " Ltd.", " Ltd"):
         name = name.removesuffix(suffix)
-    return name if len(name) <= width else name[: width - 1].rstrip() + "…"
+    return name if len(name) <= width else name[:width].rsplit(" ", 1)[0] + "…"

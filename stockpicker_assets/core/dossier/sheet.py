@@ -7,7 +7,7 @@ from schemas.dossier import FICTIONAL, Company, Dossier, PublishedClaim
 from stockpicker_assets.core.reports.spreadsheet import to_csv
 
 _COMPANY = ("symbol", "name", "industry", "rank", "close", "currency", "call", "score", "reason")
-_CLAIM = ("lane", "direction", "confidence", "statement", "test")
+_CLAIM = ("lane", "direction", "confidence", "points", "statement", "test")
 _COLUMNS = (
     "date",
     *_COMPANY,

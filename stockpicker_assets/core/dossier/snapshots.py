@@ -7,6 +7,7 @@ import orjson
 import pandas as pd
 
 from schemas.snapshot import Snapshot
+from stockpicker_assets.core.reports.text import capital
 
 
 def or_none(value: Any) -> Any:
@@ -26,13 +27,9 @@ def rows_of(snapshot: Snapshot, table: str, symbol: str) -> pd.DataFrame:
 
 def company_notes(snapshot: Snapshot, row: Mapping[str, Any]) -> tuple[str, ...]:
     """Cautions about one company's figures. `row` is its indicator row."""
-    notes = [note.text for note in snapshot.manifest.notes if note.symbol == row["symbol"]]
-    if orjson.loads(row["basis"]).get("accounts") == "standalone":
+    own = [note for note in snapshot.manifest.notes if note.symbol == row["symbol"]]
+    notes = [capital(note.text.removeprefix(f"{note.symbol}: ")) for note in own]
+    standalone = orjson.loads(row["basis"]).get("accounts") == "standalone"
+    if standalone and not any(note.code == "standalone" for note in own):
         notes.append("Its figures come from standalone accounts, which leave out any subsidiaries.")
-    if pd.notna(row["pe"]) and row["core_pe"] != row["pe"] and row["other_income_share_pct"] > 0:
-        without = f"it is {row['core_pe']:.1f}" if pd.notna(row["core_pe"]) else "there is no profit"
-        notes.append(
-            f"Other income is {row['other_income_share_pct']:.0f}% of pre-tax profit, "
-            f"which flatters the P/E of {row['pe']:.1f}. Without that income {without}."
-        )
     return tuple(dict.fromkeys(notes))

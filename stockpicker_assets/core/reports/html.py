@@ -18,9 +18,9 @@ def to_html(report: kit.Report) -> str:
     return _templates().get_template("page.html").render(report=report, stylesheet=stylesheet())
 
 
-def fragment(blocks: Iterable[kit.Block]) -> str:
-    """Blocks for a page that already has the stylesheet."""
-    return _templates().get_template("fragment.html").render(content=list(blocks))
+def fragment(blocks: Iterable[kit.Block], report: kit.Report | None = None) -> str:
+    """Blocks for a page that already has the stylesheet, between the heading and footer of `report`."""
+    return _templates().get_template("fragment.html").render(content=list(blocks), report=report)
 
 
 @cache

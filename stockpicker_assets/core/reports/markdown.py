@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from stockpicker_assets.core.reports import blocks as kit
 from stockpicker_assets.core.reports.text import plain
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=\s)#")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)|(?<=\s)#")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # GitHub's dialect links a bare address even when its punctuation is escaped. Code is never linked.
 _ADDRESS = re.compile(r"((?:https?://|ftp://|www\.|[\w.+-]{1,64}@(?=[\w-]+\.))[^\s`|]*)", re.IGNORECASE)

@@ -108,7 +108,8 @@ class _Pages(FPDF):
                 self._charts([block])
 
     def _heading(self, section: kit.Section, level: int) -> None:
-        self._keep_together(26 if level else 48)
+        pictured = any(isinstance(block, kit.Chart) for block in section.blocks)
+        self._keep_together(125 if pictured else 26 if level else 48)
         self.ln(_GAP if level else 3 * _GAP)
         if not level:
             self.start_section(plain(section.title))

@@ -121,5 +121,9 @@ def _rule(name: str, limit: float) -> Rule:
     return Rule(f"gate.{name}", column, "min" if name.endswith("_min") else "max", in_column_unit, scope)
 
 
+def is_fundamental(limit_name: str) -> bool:
+    return COLUMNS[LIMITS[limit_name][0]].lane is Lane.FUNDAMENTAL
+
+
 def needs_fundamentals(settings: Settings) -> bool:
     return any(rule.fundamental for rule in rules_for(settings, companies=0))
