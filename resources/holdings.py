@@ -15,7 +15,7 @@ from schemas.errors import InputError
 from schemas.holdings import Holding
 from schemas.settings.files import FileSettings
 
-MAX_HOLDINGS = 500
+MAX_ROWS = 2000
 MAX_FIGURE = 1e12
 
 # Console splits a holding over several columns. Its "Quantity Long Term" repeats part of them.
@@ -51,15 +51,19 @@ _COLUMNS = (
 def read_holdings(path: Path, settings: FileSettings) -> tuple[Holding, ...]:
     """One holding for each symbol, in the file's order. Several lots of a symbol are added up."""
     table = _without_combined_sheet(read_table(path, _COLUMNS, settings))
-    lots: dict[str, list[Holding]] = {}
-    for row in table.to_dict("records"):
-        if lot := _lot(row, path):
-            lots.setdefault(lot.symbol, []).append(lot)
-        if len(lots) > MAX_HOLDINGS:
-            raise InputError(f"{path.name} has over {MAX_HOLDINGS} holdings. Split it into smaller files.")
+    if len(table) > MAX_ROWS:
+        raise InputError(f"{path.name} has over {MAX_ROWS:,} rows of holdings. Split it into smaller files.")
+    lots = [lot for row in table.to_dict("records") if (lot := _lot(row, path))]
     if not lots:
         raise InputError(f"{path.name} lists no holdings. It needs a row with a symbol and a quantity.")
-    return tuple(map(_added_up, lots.values()))
+    return added_up(lots)
+
+
+def added_up(lots: Sequence[Holding]) -> tuple[Holding, ...]:
+    by_symbol: dict[str, list[Holding]] = {}
+    for lot in lots:
+        by_symbol.setdefault(lot.symbol, []).append(lot)
+    return tuple(map(_as_one, by_symbol.values()))
 
 
 def _without_combined_sheet(table: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +99,7 @@ def _lot(row: dict[Any, Any], path: Path) -> Holding | None:
     )
 
 
-def _added_up(lots: Sequence[Holding]) -> Holding:
+def _as_one(lots: Sequence[Holding]) -> Holding:
     if len(lots) == 1:
         return lots[0]
     quantity = sum(lot.quantity for lot in lots)

@@ -1,8 +1,9 @@
 """The case for a call: its reasons and its risks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from schemas.claims import Direction
+from schemas.columns import Lane
 from schemas.desk import Risk
 from schemas.dossier import PublishedClaim
 from stockpicker_assets.core.desk.figures import Figures
@@ -14,18 +15,25 @@ NARROW_BAND_PCT = 5
 
 
 def reasons_for(call: str, standing: Sequence[PublishedClaim]) -> list[PublishedClaim]:
-    """The claims on the call's side, the most confident first. A hold with few merits rests on both sides."""
-    ranked = sorted(standing, key=lambda claim: -(claim.confidence or 0))
+    """The claims on the call's side. A hold with few merits rests on both sides."""
     side = Direction.NEGATIVE if call == "sell" else Direction.POSITIVE
-    own = [claim for claim in ranked if claim.direction is side]
-    return ranked if call == "hold" and len(own) < LEAST_REASONS else own
+    own = [claim for claim in ranked(standing) if claim.direction is side]
+    return ranked(standing) if call == "hold" and about_the_company(own) < LEAST_REASONS else own
 
 
-def risks_to(
-    call: str, standing: Sequence[PublishedClaim], reasons: Sequence[PublishedClaim], figures: Figures
-) -> list[Risk]:
+def about_the_company(claims: Sequence[PublishedClaim]) -> int:
+    """How many of the claims count towards the least that a call needs. The economy is the same for all."""
+    return sum(claim.lane is not Lane.MACRO for claim in claims)
+
+
+def ranked(claims: Iterable[PublishedClaim]) -> list[PublishedClaim]:
+    return sorted(claims, key=lambda claim: (claim.lane is Lane.MACRO, -(claim.confidence or 0)))
+
+
+def risks_to(call: str, standing: Sequence[PublishedClaim], figures: Figures) -> list[Risk]:
     """The claims that speak against the call, then what the price's own record warns of."""
-    against = sorted((c for c in standing if c not in reasons), key=lambda claim: -(claim.confidence or 0))
+    side = Direction.POSITIVE if call == "sell" else Direction.NEGATIVE
+    against = ranked(claim for claim in standing if claim.direction is side)
     claimed = {
         column for claim in standing if claim.direction is Direction.NEGATIVE for column in claim.values
     }

@@ -7,24 +7,41 @@ from statistics import fmean
 from schemas.claims import CheckedClaim
 from schemas.columns import Lane
 from schemas.desk import Panel, Vote
-from stockpicker_assets.core.desk.sides import sides
+from stockpicker_assets.core.desk.sides import Sides, sides
 
 STRONGEST = 2
+MOST_CONFIDENT = 0.95
+"""Like a claim, a lane is never certain."""
 
 
 def lane_vote(claims: Sequence[CheckedClaim], lane: Lane, silent_because: str) -> Vote:
     """The signal is the lane's net confidence to the nearest whole number, held within ±2."""
     counted = sides(claims, lane)
-    if not counted.confidences:
+    if not counted.positive and not counted.negative:
         return Vote(lane=lane, signal=None, confidence_pct=None, silent_because=silent_because)
     net = round(sum(counted.positive) - sum(counted.negative), 6)
     return Vote(
         lane=lane,
         signal=int(math.copysign(min(STRONGEST, math.floor(abs(net) + 0.5)), net)),
-        confidence_pct=round(100 * fmean(counted.confidences), 1),
+        confidence_pct=round(100 * _confidence(counted), 1),
         positive=len(counted.positive),
         negative=len(counted.negative),
     )
+
+
+def _confidence(counted: Sides) -> float:
+    """The chance that not all of the heavier side's claims are wrong, times that side's share of the weight.
+
+    A plain mean would let one more reason in favour lower the confidence.
+    """
+    heavier = max(counted.positive, counted.negative, key=sum)
+    not_all_wrong = min(MOST_CONFIDENT, 1 - math.prod(1 - share for share in heavier))
+    return not_all_wrong * sum(heavier) / (sum(counted.positive) + sum(counted.negative))
+
+
+def agreement(spread: int) -> float:
+    """What confidence is scaled by when the highest and the lowest signal are this far apart."""
+    return max(0.5, 1 - 0.1 * spread)
 
 
 def combine(votes: Sequence[Vote]) -> Panel:
@@ -38,7 +55,7 @@ def combine(votes: Sequence[Vote]) -> Panel:
         votes=tuple(votes),
         composite=round(50 + 50 * fmean(signals, weights) / STRONGEST, 1),
         spread=spread,
-        confidence_pct=round(fmean(weights) * max(0.5, 1 - 0.1 * spread), 1),
+        confidence_pct=round(fmean(weights, weights) * agreement(spread), 1),
     )
 
 

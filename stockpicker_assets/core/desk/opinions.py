@@ -12,7 +12,7 @@ from schemas.settings import Settings
 from schemas.snapshot import Snapshot
 from schemas.tables.desk import DESK
 from stockpicker_assets.core.desk.calls import Judgement, judge
-from stockpicker_assets.core.desk.case import LEAST_REASONS, reasons_for, risks_to
+from stockpicker_assets.core.desk.case import LEAST_REASONS, about_the_company, reasons_for, risks_to
 from stockpicker_assets.core.desk.figures import Figures, figures_of
 from stockpicker_assets.core.desk.gate import strength
 from stockpicker_assets.core.desk.target import target_price
@@ -47,10 +47,12 @@ def form_opinion(
     standing = [published_claim(c) for c in hearing.claims if c.symbol == decision.symbol and c.standing]
     call, explanation = CALLS[decision.call], decision.reason
     reasons = reasons_for(call, standing)
-    risks = risks_to(call, standing, reasons, figures)
+    risks = risks_to(call, standing, figures)
     stale = (figures.get("last_candle_age_days") or 0) > settings.data.max_price_age_days
     target = None if stale else target_price(figures)
-    if call != "insufficient" and (lacks := _lacks(len(reasons), len(risks), target, stale, figures)):
+    if call != "insufficient" and (
+        lacks := _lacks(about_the_company(reasons), len(risks), target, stale, figures)
+    ):
         call, explanation = "insufficient", f"It has {'; '.join(lacks)}."
     if call == "insufficient":
         explanation = f"The evidence is insufficient. {explanation}"

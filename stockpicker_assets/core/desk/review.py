@@ -1,16 +1,15 @@
 """A review of holdings: hold or sell for each company, and how concentrated the whole is."""
 
-import datetime as dt
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from schemas.columns import money
 from schemas.desk import Desk, Opinion
-from schemas.holdings import BrokenThesis, Concentration, Holding, Position, Review
+from schemas.holdings import Concentration, Holding, Position, Review
 from schemas.settings.research import ResearchSettings
+from stockpicker_assets.core.desk.theses import Retest
 
 UNCLASSIFIED = "Funds and unclassified"
 PRICE_MISMATCH = 1.4
@@ -20,14 +19,6 @@ _FUND_NAME = re.compile(r"BEES$|ETF|^LIQUID|^SGB|\bFUND\b|^MON100$|^MAFANG$")
 _ORDER = ("sell", "hold", "not reviewed")
 
 Call = Literal["hold", "sell", "not reviewed"]
-
-
-@dataclass(frozen=True)
-class Retest:
-    """What became of a company's earlier theses."""
-
-    made_on: dt.date
-    broken: tuple[BrokenThesis, ...]
 
 
 def is_fund(holding: Holding) -> bool:

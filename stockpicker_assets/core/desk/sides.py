@@ -15,7 +15,6 @@ class Sides:
     positive: list[float]
     """What each positive claim counts for."""
     negative: list[float]
-    confidences: list[float]
 
 
 @cache
@@ -30,5 +29,4 @@ def sides(claims: Iterable[CheckedClaim], lane: Lane) -> Sides:
     return Sides(
         positive=[share for share in earned.values() if share > 0],
         negative=[-share for share in earned.values() if share < 0],
-        confidences=[item.claim.confidence for item in own if item.claim and earned[item.id]],
     )

@@ -6,8 +6,9 @@ from schemas.columns import COLUMNS, money
 from schemas.desk import TargetPrice
 from stockpicker_assets.core.desk.figures import Figures
 
-GROWTH_LIMIT_PCT = 20
+GROWTH_LIMIT_PCT = 15
 """One year's growth says little about the next, so extremes are not carried forward."""
+LOSS_LIMIT_PCT = 50
 GAP_CLOSED = 1 / 3
 RERATING_LIMIT = 0.25
 PROFIT_RETAINED = 0.75
@@ -62,11 +63,15 @@ def _book_growth(figures: Figures) -> tuple[float, str]:
     roe = figures.get("roe_pct")
     if roe is None:
         return 0.0, "No growth is assumed, since ROE is missing."
-    kept, words = (PROFIT_RETAINED, f"{PROFIT_RETAINED:.0%} of") if roe > 0 else (1.0, "all of")
+    shown = figures.show("roe_pct")
+    if roe < 0:
+        return (
+            round(max(roe, -LOSS_LIMIT_PCT), 1),
+            f"The loss goes on, and takes the ROE of {shown} off book value, at most {LOSS_LIMIT_PCT}%.",
+        )
     return (
-        _limited(roe * kept),
-        f"Book value changes by {words} the ROE of {figures.show('roe_pct')}, "
-        f"held within ±{GROWTH_LIMIT_PCT}%.",
+        _limited(roe * PROFIT_RETAINED),
+        f"Book value grows by {PROFIT_RETAINED:.0%} of the ROE of {shown}, at most {GROWTH_LIMIT_PCT}%.",
     )
 
 
@@ -74,6 +79,8 @@ def _multiple(figures: Figures, ratio: str) -> tuple[float, str]:
     own, label = figures.get(ratio), COLUMNS[ratio].label
     for prefix, whose in (("peer", "peers'"), ("sector", "sector's")):
         if benchmark := figures.get(f"{prefix}_{ratio}"):
+            if benchmark > own and (figures.get("roe_pct") or 0) < 0:
+                return own, f"The {label} stays as it is: a loss earns no rise towards the {whose} level."
             step = max(-RERATING_LIMIT * own, min(RERATING_LIMIT * own, GAP_CLOSED * (benchmark - own)))
             return own + step, (
                 f"The {label} moves a third of the way from {own:.2f} to the {whose} {benchmark:.2f}, "

@@ -93,8 +93,10 @@ def add_cash_flow(sheet: Sheet, market: Market, accounts: Accounts, max_age_days
     for back, ends in enumerate(accounts.years.end[:3]):
         (flow, flow_unit), (profit[back], profit_unit) = cash_line.near(ends), profit_line.near(ends)
         cash[back] = np.where(flow_unit == profit_unit, flow, np.nan)
+    # A broker's or a wealth manager's operating cash flow follows its clients' money, as a lender's does.
+    deals_in_money = market.companies["industry"].str.contains("financial", case=False, na=False).to_numpy()
     refusals = [
-        (sheet.values["is_financial"] == 1, reasons.NOT_APPLICABLE),
+        (deals_in_money | (sheet.values["is_financial"] == 1), reasons.NOT_APPLICABLE),
         (np.isnan(accounts.age), reasons.NO_ACCOUNTS),
         (accounts.age > max_age_days, reasons.STALE_ACCOUNTS),
     ]

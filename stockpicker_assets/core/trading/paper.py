@@ -12,7 +12,7 @@ LIVE = ("waiting", "open")
 
 
 def check_room(order: PaperOrder, trades: Sequence[PaperTrade], settings: ResearchSettings) -> None:
-    """A plan is sized alone, so the caps on the whole are checked when it joins the others."""
+    """A plan knows nothing of other runs' plans, so the caps on the whole are checked when it joins them."""
     for earlier in trades:
         again = earlier.order.planned_on == order.planned_on or earlier.status in LIVE
         if earlier.order.symbol == order.symbol and again:

@@ -113,5 +113,4 @@ def _exposure(symbol: str, committed: Mapping[str, float], figures: Mapping[str,
             for other, value in alike.items()
             if other == symbol or (industry and figures[other].get("industry") == industry)
         ),
-        total=sum(alike.values()),
     )

@@ -16,7 +16,6 @@ class Exposure:
 
     company: float = 0.0
     industry: float = 0.0
-    total: float = 0.0
 
 
 def size_limits(
@@ -59,7 +58,6 @@ def size_limits(
             traded_value * settings.liquidity_max_pct / 100 / entry,
             f"{settings.liquidity_max_pct:g}% of a usual day's traded value",
         )
-        yield "cash", (capital - exposure.total) / entry, "the capital not yet committed"
 
     found = [
         SizeLimit(name=name, shares=max(0, math.floor(most + 1e-9)), text=text)

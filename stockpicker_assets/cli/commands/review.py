@@ -1,0 +1,63 @@
+"""`stockpicker review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockpicker_assets.cli import desk, options
+
+File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="Zerodha's holdings export, or columns symbol, quantity, cost.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(review)
+
+
+def review(
+    file: File,
+    source: options.Source = None,
+    data: options.Data = None,
+    universe: options.Universe = None,
+    date: desk.MarketDate = None,
+    fresh: desk.Fresh = False,
+    config: options.Config = None,
+    assignments: options.Set = None,
+    model: options.Model = None,
+    ceiling: options.Ceiling = None,
+    approve: options.Approve = None,
+    kind: desk.Format = None,
+    out: desk.Out = None,
+    json: options.Json = False,
+) -> None:
+    """Hold or sell for each holding, the theses that broke, and concentration.
+
+    No model is told that a company is held, or how much of it.
+    """
+    outputs = desk.Outputs.of(json, kind, out)
+
+    from resources.home import Home
+    from resources.requests import RunOptions
+    from stockpicker_assets.cli import output
+    from stockpicker_assets.cli.approval import confirm_plan, print_spending
+    from stockpicker_assets.core.desk.pages.review import review_report
+    from stockpicker_assets.services.desk import review as service
+    from stockpicker_assets.services.desk.stored import load_desk
+    from stockpicker_assets.services.desk.study import Asking
+    from stockpicker_assets.services.dossiers import load_dossier
+
+    home = Home.from_environment()
+    given = RunOptions(source, data, universe, config, assignments, model, ceiling)
+    run, result = service.review(home, Asking(given, date, fresh, approve, confirm_plan, output.warn), file)
+    print_spending(home, run)
+    opinions, dossier = load_desk(run), load_dossier(run)
+    about = dossier.model_dump(mode="json", include={"run_id", "source", "fictional", "hashes", "notice"})
+    outputs.write(
+        about | result.model_dump(mode="json"),
+        lambda: review_report(result, opinions, dossier, brief=True),
+        lambda: review_report(result, opinions, dossier),
+    )
+    if not (json or kind or out):
+        output.warn(f"\nAll the claims on a holding: stockpicker research SYMBOL --run {run.id[:8]}")

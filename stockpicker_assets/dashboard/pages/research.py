@@ -1,0 +1,153 @@
+"""The research desk: one company, a review of holdings, and the paper portfolio."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import streamlit as st
+
+from resources.home import Home
+from resources.requests import RunOptions, build_request
+from resources.stores.runs import Run
+from schemas.errors import StockpickerError
+from stockpicker_assets.core.desk.pages.paper import paper_report
+from stockpicker_assets.core.desk.pages.research import research_report
+from stockpicker_assets.core.desk.pages.review import review_report
+from stockpicker_assets.core.plan import from_table
+from stockpicker_assets.core.reports import Callout, Text
+from stockpicker_assets.core.trading.paper import statement
+from stockpicker_assets.dashboard.dossier.launching import plan_section
+from stockpicker_assets.dashboard.kit import downloads, show
+from stockpicker_assets.services.desk import paper
+from stockpicker_assets.services.desk.command import ask_desk
+from stockpicker_assets.services.desk.stored import load_desk, load_review, study_of
+from stockpicker_assets.services.dossiers import load_dossier
+
+TITLE = "Research"
+ORDER = 20
+
+COMPANY, HOLDINGS, PAPER = VIEWS = ("Company", "Holdings", "Paper portfolio")
+LATEST = "The latest snapshot"
+SOURCES = {LATEST: (), "Yahoo, today": ("--source=yahoo",), "Sample market": ("--source=sample",)}
+RUNS_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Question:
+    command: str
+    subject: str
+    """A symbol, or the name of the uploaded file."""
+    options: Sequence[str]
+    upload: bytes | None = None
+
+
+def render(home: Home) -> None:
+    view = st.sidebar.radio("View", VIEWS, label_visibility="collapsed")
+    if view == PAPER:
+        settings = build_request(home, RunOptions()).settings
+        show(paper_report(statement(paper.trades(home, settings))))
+        return
+    command = "research" if view == COMPANY else "review"
+    with st.sidebar:
+        question = _company_form() if view == COMPANY else _holdings_form()
+    if question:
+        _ask(home, question)
+    _offer_approval(home, command)
+    if run := _chosen_run(home, command):
+        (_show_research if view == COMPANY else _show_review)(home, run)
+    else:
+        what = "Type a symbol" if view == COMPANY else "Upload your broker's holdings export"
+        show([Text(f"{what} on the left. A stored snapshot is reused, so the market is not asked again.")])
+
+
+def _company_form() -> Question | None:
+    with st.form("research", border=False):
+        symbol = st.text_input("Symbol", placeholder="TCS", max_chars=40)
+        peers = st.text_input("Peers (optional)", placeholder="INFY, WIPRO", max_chars=300)
+        source = st.selectbox("Data", SOURCES)
+        pressed = st.form_submit_button("Research", type="primary", width="stretch")
+    return Question("research", symbol, (*SOURCES[source], f"--peers={peers}")) if pressed else None
+
+
+def _holdings_form() -> Question | None:
+    with st.form("review", border=False):
+        file = st.file_uploader("Holdings export", type=["csv", "xlsx", "tsv", "txt"])
+        source = st.selectbox("Data", SOURCES)
+        pressed = st.form_submit_button("Review", type="primary", width="stretch")
+    if not (pressed and file):
+        return None
+    return Question("review", f"holdings{Path(file.name).suffix}", SOURCES[source], file.getvalue())
+
+
+def _ask(home: Home, question: Question) -> None:
+    st.session_state.pop("desk-awaits", None)
+    try:
+        with st.spinner("The analysts are at work"), tempfile.TemporaryDirectory() as folder:
+            subject = question.subject
+            if question.upload is not None:
+                subject = str(Path(folder, subject))
+                Path(subject).write_bytes(question.upload)
+            answered = ask_desk(home, question.command, subject, question.options)
+    except StockpickerError as error:
+        show([Callout(str(error), "bad")])
+        return
+    if answered.awaits:
+        approved = replace(question, options=(*question.options, f"--approve={answered.awaits}"))
+        st.session_state["desk-awaits"] = (answered.run.id, approved)
+    else:
+        st.query_params["run"] = answered.run.id
+
+
+def _offer_approval(home: Home, command: str) -> None:
+    run_id, approved = st.session_state.get("desk-awaits", (None, None))
+    if approved is None or approved.command != command:
+        return
+    planned, offer = home.runs.select("spend_plan", run_id), st.empty()
+    with offer.container():
+        show(
+            [plan_section(from_table(planned.table("spend_plan")), planned.settings.budget.ceiling_usd, None)]
+        )
+        pressed = st.button("Approve and run", type="primary")
+    if pressed:
+        offer.empty()
+        _ask(home, approved)
+
+
+def _chosen_run(home: Home, kind: str) -> Run | None:
+    runs = {run.id: run for run in list(home.runs.having("desk", kind=kind))[:RUNS_LISTED]}
+    if not runs:
+        return None
+
+    def label(run_id: str) -> str:
+        focus = runs[run_id].record.request.focus
+        about = focus[0] if kind == "research" else f"{len(focus)} companies"
+        return f"{about} · {runs[run_id].date} · {run_id[:8]}"
+
+    ids, wanted = list(runs), st.query_params.get("run")
+    chosen = st.sidebar.selectbox("Earlier results", ids, ids.index(wanted) if wanted in runs else 0, label)
+    st.query_params["run"] = chosen
+    return runs[chosen]
+
+
+def _show_research(home: Home, run: Run) -> None:
+    study = study_of(run, run.record.request.focus[0])
+    report, symbol = research_report(study), study.opinion.symbol
+    with st.sidebar:
+        downloads(report, f"research-{symbol}-{run.date}")
+        if study.opinion.plan and st.button("Add the plan to the paper portfolio", width="stretch"):
+            try:
+                show([Callout(f"Recorded as paper order {paper.add(home, symbol, run.id).number}.", "good")])
+            except StockpickerError as error:
+                show([Callout(str(error), "bad")])
+    show(report)
+
+
+def _show_review(home: Home, run: Run) -> None:
+    if (review := load_review(run)) is None:
+        show([Callout("That review did not finish. Run it again.", "bad")])
+        return
+    report = review_report(review, load_desk(run), load_dossier(run))
+    with st.sidebar:
+        downloads(report, f"review-{run.date}")
+    show(report)

@@ -1,0 +1,64 @@
+"""A review of a broker's holdings export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from resources.holdings import added_up, read_holdings
+from resources.home import Home
+from resources.stores.runs import Run
+from schemas.errors import InputError
+from schemas.hashing import sha256
+from schemas.holdings import REVIEW_DOCUMENT, Holding, Review
+from schemas.settings.files import FileSettings
+from stockpicker_assets.core.claims.facts import Facts
+from stockpicker_assets.core.desk.review import is_fund, review_holdings
+from stockpicker_assets.core.desk.theses import Retest, retest
+from stockpicker_assets.services.desk.stored import load_desk
+from stockpicker_assets.services.desk.study import Asking, argue, find_ground, request_for
+from stockpicker_assets.services.dossiers import load_dossier
+
+
+def review(home: Home, asking: Asking, file: Path) -> tuple[Run, Review]:
+    """The companies are argued as any others are. What is held, and its cost, joins them only afterwards."""
+    holdings = read_holdings(file, FileSettings())
+    request, date = request_for(home, asking, [holding.symbol for holding in holdings])
+    if request.source == "yahoo":
+        holdings = tuple(_renamed(each, f"{each.symbol}.NS") if each.indian else each for each in holdings)
+    names = [holding.symbol for holding in holdings if not is_fund(holding)]
+    if not names:
+        raise InputError(f"{file.name} holds only funds, and only companies can be reviewed.")
+    ground = find_ground(home, asking, request, date, names, "review")
+    listed = [None if is_fund(each) else ground.symbol_for(each.symbol, each.isin) for each in holdings]
+    if not any(listed):
+        raise InputError(
+            f"No holding in {file.name} is a company in the {request.source} data of {date}, so none was "
+            "reviewed. Name the market with --data DIR or --source."
+        )
+    holdings = added_up(
+        [_renamed(each, symbol or each.symbol) for each, symbol in zip(holdings, listed, strict=True)]
+    )
+    held = {holding.symbol: holding.quantity for holding in holdings if holding.symbol in listed}
+    run = argue(home, asking, ground, sorted(held), "review", held=held)
+    result = review_holdings(holdings, load_desk(run), _retests(home, run, list(held)), run.settings.research)
+    home.ledger.append("review", run.id, documents={REVIEW_DOCUMENT: sha256(result.to_bytes())})
+    run.put_document(REVIEW_DOCUMENT, result.to_bytes())
+    return run, result
+
+
+def _renamed(holding: Holding, symbol: str) -> Holding:
+    return holding.model_copy(update={"symbol": symbol})
+
+
+def _retests(home: Home, run: Run, symbols: Sequence[str]) -> dict[str, Retest]:
+    """Each company's claims from the latest earlier date on which any run argued it, on today's figures."""
+    facts = Facts.from_snapshot(run.snapshot, run.settings)
+    fictional = run.record.request.source == "sample"
+    found: dict[str, Retest] = {}
+    for earlier in sorted(home.runs.having("dossier", kind=None), key=lambda each: each.date, reverse=True):
+        if len(found) == len(symbols):
+            break
+        if earlier.date < run.date and fictional == (earlier.record.request.source == "sample"):
+            for company in load_dossier(earlier).companies:
+                if company.symbol in symbols and company.symbol not in found and company.claims:
+                    found[company.symbol] = retest(company, earlier.date, facts)
+    return found
