@@ -2,7 +2,9 @@
 
 import datetime as dt
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, Protocol
+
+from pydantic import Field
 
 from schemas.record import Record
 from schemas.runs import Note
@@ -10,8 +12,6 @@ from schemas.runs import Note
 RESULT = "themes.json"
 """The run document that holds a `ThemeResult`."""
 EVIDENCE_KIND = "search_result"
-QUERY_WORDS = r"[A-Za-z0-9]{1,30}(?: [A-Za-z0-9]{1,30}){0,7}"
-"""All that a model can put into a search: up to eight plain words, so no address and no operator."""
 
 
 class Axis(StrEnum):
@@ -53,9 +53,15 @@ class Found(Record):
 
     status: Literal["answered", "failed", "skipped"]
     problem: str = ""
-    seconds: float = 0.0
     raw_id: str | None = None
     documents: tuple[Document, ...] = ()
+
+
+class Searcher(Protocol):
+    """The one interface behind which every search source sits. It is open while no model is live."""
+
+    def search(self, query: Query, within: float) -> tuple[Found, float]:
+        """What was found in at most `within` seconds, and the seconds that it took."""
 
 
 class Search(Record):
@@ -72,6 +78,34 @@ class Lead(Record):
     searches: tuple[Search, ...] = ()
     ended: str = ""
     """Why research stopped early, if it did."""
+
+
+class Cited(Record):
+    axis: Axis
+    evidence_id: str
+    text: str
+
+
+class Named(Record):
+    name: str
+    ticker: str = ""
+
+
+class Rating(Record):
+    """What the model made of one opportunity, before any check."""
+
+    failure: str | None = None
+    thesis: str = ""
+    quotes: tuple[Cited, ...] = ()
+    vehicles: tuple[Named, ...] = ()
+    levels: dict[Axis, int] = Field(default_factory=dict)
+
+
+class Attack(Record):
+    """The quotes that the second call struck, by their place in the rating, each with its reason."""
+
+    failure: str | None = None
+    strikes: dict[int, str] = Field(default_factory=dict)
 
 
 class Quote(Record):

@@ -8,12 +8,17 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from resources.models.offline import themes
 from resources.models.offline.analyst import analyse
 from resources.models.offline.auditor import audit
 
 ROLES: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "analyst": analyse,
     "auditor": audit,
+    "theme_search": themes.propose,
+    "theme_rating": themes.rate,
+    "theme_attack": themes.attack,
+    "theme_repeat": themes.compare,
 }
 
 

@@ -1,0 +1,24 @@
+"""The one read of arXiv."""
+
+from resources.governance.limits import Window
+from resources.sources.allowlist import Capability, Service, matching, one_of, whole
+
+_QUERY = matching(r"(?:all:[a-z0-9]{1,30} AND ){1,8}submittedDate:\[\d{12} TO \d{12}\]")
+
+SERVICE = Service(
+    name="arxiv",
+    title="arXiv",
+    module=__name__,
+    capabilities=(
+        Capability(
+            "search",
+            "https://export.arxiv.org",
+            "/api/query",
+            required={"search_query": _QUERY, "max_results": whole(1, 20), "sortBy": one_of("relevance")},
+        ),
+    ),
+    address_variable="STOCKPICKER_ARXIV_URL",
+    limits=(Window(1, 3.0),),
+    connections=1,
+    accept="application/atom+xml",
+)
