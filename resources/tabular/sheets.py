@@ -160,8 +160,10 @@ class Worksheet(Sheet):
     def records(self) -> Iterator[Record]:
         self._worksheet.reset_dimensions()  # The stated size can be far from the true one.
         try:
-            for number, row in enumerate(self._worksheet.iter_rows(max_col=None), start=1):
+            for number, row in enumerate(self._worksheet.iter_rows(), start=1):
                 limits.check_shape(self.name, number, len(row))
+                if number > limits.WORKSHEET_ROWS:
+                    raise ValueError("more rows than a worksheet can have")
                 yield number, [_cell_text(cell) for cell in row]
         except InputError:
             raise
