@@ -3,30 +3,21 @@
 import pandas as pd
 
 from resources import clock
-from schemas.sources import MarketSource, Noted
+from schemas.sources import Noted
 from schemas.tables.market import CANDLES, FUNDAMENTALS, INSTRUMENT_MASTER, NEWS
 from stockpicker_assets.assets import prepared
 from stockpicker_assets.assets.define import Step, table_asset
 from stockpicker_assets.assets.guards import CollectorResource
 from stockpicker_assets.core.market.headlines import known_headlines
-from stockpicker_assets.core.market.universe import Membership
 
 _SYMBOL = {"symbol": [("instrument_master", "symbol")]}
-
-
-def membership(step: Step, source: MarketSource) -> tuple[Membership, Noted]:
-    """A universe that the user chose is taken as it is. The source's own may have dated lists."""
-    request = step.run.record.request
-    listed, history = source.universe(), source.universe_history().table
-    dated = request.universe is None and not request.focus and step.settings.data.membership == "dated"
-    return Membership(listed.table, source.symbol_changes().table, history if dated else history[:0]), listed
 
 
 @table_asset(INSTRUMENT_MASTER, phase="collect")
 def instrument_master(step: Step, collector: CollectorResource) -> Noted:
     """The companies of the run date, under today's tickers, each with its industry and kind."""
     with collector.open(step) as source:
-        members, listed = membership(step, source)
+        members, listed = prepared.membership(step, source)
     # A live source's list is that of the day it was collected, so only files can hold a later one.
     past = step.run.record.request.source == "files" and step.run.date < clock.now().date()
     master = members.known_at(step.run.date, past=past)

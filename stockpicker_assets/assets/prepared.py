@@ -11,9 +11,18 @@ from stockpicker_assets.assets.define import Step
 from stockpicker_assets.core.market.filings import Filings
 from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.core.market.renames import under_both_tickers, under_current_tickers
+from stockpicker_assets.core.market.universe import Membership
 
 T = TypeVar("T")
-_latest: dict[str, tuple[Hashable, Any]] = {}
+_latest: dict[str, tuple[object, Any]] = {}
+
+
+def membership(step: Step, source: MarketSource) -> tuple[Membership, Noted]:
+    """A universe that the user chose is taken as it is. The source's own may have dated lists."""
+    request = step.run.record.request
+    listed, history = source.universe(), source.universe_history().table
+    dated = request.universe is None and not request.focus and step.settings.data.membership == "dated"
+    return Membership(listed.table, source.symbol_changes().table, history if dated else history[:0]), listed
 
 
 def read(step: Step, method: Callable[[pd.DataFrame], Noted], companies: pd.DataFrame) -> Noted:
@@ -35,17 +44,17 @@ def price_history(
             _identity(step, companies, candles.table, actions.table),
             companies["face_value"].to_numpy().tobytes(),
         )
-        history = _kept("prices", key, lambda: PriceHistory(candles.table, actions.table, companies))
+        history = kept("prices", key, lambda: PriceHistory(candles.table, actions.table, companies))
         return history, candles.notes + actions.notes
 
-    return _kept("prices of a run", (step.home.path, step.run.id), collect)
+    return kept("prices of a run", (step.home.path, step.run.id), collect)
 
 
 def filings(step: Step, source: MarketSource, companies: pd.DataFrame) -> tuple[Filings, tuple[Note, ...]]:
     figures = read(step, source.fundamentals, companies)
     live = step.run.record.request.source != "files"
     key = _identity(step, companies, figures.table)
-    return _kept("filings", key, lambda: Filings(figures.table, step.settings.data, live=live)), figures.notes
+    return kept("filings", key, lambda: Filings(figures.table, step.settings.data, live=live)), figures.notes
 
 
 def _identity(step: Step, companies: pd.DataFrame, *tables: pd.DataFrame) -> Hashable:
@@ -57,7 +66,8 @@ def _identity(step: Step, companies: pd.DataFrame, *tables: pd.DataFrame) -> Has
     return scope, request.settings.files, request.settings.data, tuple(companies["symbol"].tolist()), content
 
 
-def _kept(name: str, key: Hashable, build: Callable[[], T]) -> T:
+def kept(name: str, key: object, build: Callable[[], T]) -> T:
+    """The latest thing of that name if it has this key, and otherwise a new one in its place."""
     entry = _latest.get(name)
     if entry is None or entry[0] != key:
         entry = _latest[name] = key, build()

@@ -23,15 +23,21 @@ from stockpicker_assets.core.market.known import Market
 PRICE_HISTORY_DAYS = 30
 SUMMARY_CHARACTERS = 600
 TITLE_CHARACTERS = 300
+_COLUMN_KINDS = ("key_ratios", "fundamental_derived", "technical_derived", "news_derived")
 
 
-def evidence_index(market: Market, rows: pd.DataFrame, symbols: Sequence[str] | None = None) -> pd.DataFrame:
-    """Every company's records, or those of `symbols`. A record is the same either way."""
-    of_the_desk = list(desk_records(market, rows, symbols))
+def evidence_index(
+    market: Market, rows: pd.DataFrame, symbols: Sequence[str] | None = None, *, traced: bool = True
+) -> pd.DataFrame:
+    """Every company's records, or those of `symbols`. A record is the same either way.
+
+    Finding the raw rows behind columns is most of the work, and is left out where they are not `traced`.
+    """
+    of_the_desk = list(desk_records(market if traced else _without_rows(market), rows, symbols))
     if symbols is not None:
         market, rows = _only(market, symbols), rows[rows["symbol"].isin(symbols)]
     records = [
-        *_column_records(market, rows),
+        *_column_records(market, rows, traced),
         *statement_records(market.fundamentals, market.date),
         *_price_records(market),
         *_news_records(market),
@@ -52,9 +58,13 @@ def _only(market: Market, symbols: Sequence[str]) -> Market:
     )
 
 
-def _column_records(market: Market, rows: pd.DataFrame) -> Iterator[dict[str, str]]:
+def _without_rows(market: Market) -> Market:
+    return replace(market, candles=market.candles[:0], fundamentals=market.fundamentals[:0], backdrop=None)
+
+
+def _column_records(market: Market, rows: pd.DataFrame, traced: bool) -> Iterator[dict[str, str]]:
     symbols = rows["symbol"].tolist()
-    sources = _column_sources(market, rows)
+    sources = _column_sources(market, rows) if traced else {kind: [[]] * len(rows) for kind in _COLUMN_KINDS}
     for kind, behind in sources.items():
         names = [name for name, column in COLUMNS.items() if column.evidence == kind]
         names += PRICE_COLUMNS if kind == "news_derived" else ()

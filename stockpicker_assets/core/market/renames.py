@@ -33,3 +33,10 @@ def under_current_tickers(table: pd.DataFrame, companies: pd.DataFrame) -> pd.Da
         return table
     current = dict(zip(renamed["listed_as"], renamed["symbol"], strict=True))
     return table.assign(symbol=table["symbol"].astype("str").replace(current).astype("category"))
+
+
+def without_former_tickers(table: pd.DataFrame, companies: pd.DataFrame) -> pd.DataFrame:
+    """A table from an earlier run, under the tickers that its companies have now."""
+    renamed = companies.dropna(subset="former_symbols")[["symbol", "former_symbols"]].to_numpy()
+    current = {old: symbol for symbol, former in renamed for old in former.split(",")}
+    return table.assign(symbol=table["symbol"].replace(current))

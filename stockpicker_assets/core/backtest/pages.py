@@ -1,0 +1,227 @@
+"""A backtest as a page: for the terminal, the HTML report and the dashboard."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from schemas.backtest import STRATEGY_LABELS, Backtest, Estimate, Performance
+from schemas.dossier import FICTIONAL
+from stockpicker_assets.core.backtest import charts
+from stockpicker_assets.core.reports import Block, Bullets, Callout, Grid, Report, Section, Text, Tile, Tiles
+
+_ABSENT = "–"
+
+
+def summary_report(result: Backtest) -> Report:
+    """The tables alone."""
+    return _report(result, [_returns(result), _trading(result), *_dossiers(result), _limits(result)])
+
+
+def full_report(result: Backtest, equity: pd.DataFrame) -> Report:
+    growth = Section("Growth and drawdown", charts.value_charts(result, equity))
+    return _report(
+        result,
+        [
+            _tiles(result),
+            growth,
+            _returns(result),
+            _trading(result),
+            *_dossiers(result),
+            *_themes(result),
+            *_calibration(result),
+            *_audit(result),
+            _limits(result),
+        ],
+    )
+
+
+def verdict(result: Backtest) -> str | None:
+    """Whether the headline strategy did better than luck explains, in one sentence."""
+    gap, other = (result.over_universe_pp, "the universe at equal weight")
+    if gap is None:
+        gap, other = result.over_index_pp, "the index"
+    if gap is None or result.strategy in ("index", "buy-and-hold"):
+        return None
+    found = f"{STRATEGY_LABELS[result.strategy]} made {gap.value:+.1f} points a year against {other}"
+    if gap.low is None or gap.high is None:
+        return f"{found}. The range is too short to tell that from luck."
+    reading = (
+        "an edge in this sample"
+        if gap.low > 0
+        else "a lag"
+        if gap.high < 0
+        else "no edge that luck would not explain"
+    )
+    return f"{found} (95% interval {gap.low:+.1f} to {gap.high:+.1f}): {reading}."
+
+
+def _report(result: Backtest, blocks: list[Block]) -> Report:
+    facts = [f"{result.first} to {result.last}", f"source {result.source}"]
+    if result.decisions:
+        each = "dossiers" if result.track_record else f"decisions, one a {result.every}"
+        facts += [f"{result.decisions} {each}", f"benchmark {result.benchmark}"]
+    if result.periods and not result.track_record:
+        facts.append(f"risk gate {'on' if result.risk_gate else 'off'}")
+    leading: list[Block] = [Callout(FICTIONAL)] if result.source == "sample" else []
+    leading += [Text(sentence)] if (sentence := verdict(result)) else []
+    title = "Track record" if result.track_record else "Backtest"
+    return Report(title, " · ".join(facts), [*leading, *blocks], result.notice)
+
+
+def _tiles(result: Backtest) -> Tiles:
+    name = STRATEGY_LABELS[result.strategy]
+    return Tiles(
+        [
+            Tile("Return", _number(result.total_return_pct, "{:+.1f}%"), name),
+            Tile("CAGR", _number(result.cagr_pct, "{:+.1f}%"), _range(result.cagr_interval, "{:+.1f}")),
+            Tile("Sharpe", _number(result.sharpe, "{:.2f}"), _range(result.sharpe_interval, "{:.2f}")),
+            Tile("Deepest fall", _number(result.max_drawdown_pct, "{:.1f}%")),
+        ]
+    )
+
+
+def _returns(result: Backtest) -> Section:
+    def row(one: Performance) -> list[str]:
+        return [
+            STRATEGY_LABELS[one.strategy],
+            _number(one.total_return_pct, "{:+.2f}%"),
+            _number(one.cagr_pct, "{:+.1f}%"),
+            _number(one.sharpe, "{:.2f}"),
+            _number(one.max_drawdown_pct, "{:.2f}%"),
+            _estimate(one.over_index_pp, "{:+.1f}"),
+            _estimate(one.over_universe_pp, "{:+.1f}"),
+        ]
+
+    columns = ("Strategy", "Return", "CAGR", "Sharpe", "Drawdown", "CAGR over index", "Over universe")
+    grid = _grid(columns, [row(one) for one in result.strategies], minor=(1, 5))
+    return Section("Returns", [grid], subtitle="After costs. Brackets hold 95% intervals.")
+
+
+def _trading(result: Backtest) -> Section:
+    def row(one: Performance) -> list[str]:
+        return [
+            STRATEGY_LABELS[one.strategy],
+            f"{one.mean_picks:.0f}",
+            f"{one.trades:,}",
+            f"{one.turnover_pct:,.0f}%",
+            f"{one.costs_pct:.1f}%",
+            _number(one.win_rate_pct, "{:.0f}%"),
+            _estimate(one.precision_20d_pct, "{:.0f}", "%"),
+            _estimate(one.precision_60d_pct, "{:.0f}", "%"),
+        ]
+
+    columns = (
+        "Strategy",
+        "Picks",
+        "Trades",
+        "Turnover",
+        "Costs",
+        "Win rate",
+        "Precision, 20 days",
+        "60 days",
+    )
+    rows = [row(one) for one in result.strategies if one.strategy != "index" or len(result.strategies) == 1]
+    explained = "Turnover and costs are for a year. Precision is the share of picks that beat the benchmark."
+    return Section("Trading", [_grid(columns, rows, minor=(1, 2, 7))], subtitle=explained)
+
+
+def _dossiers(result: Backtest) -> Iterator[Section]:
+    if result.dossiers:
+        rows = [
+            [
+                str(past.date),
+                "at the time" if past.made_then else "later",
+                " ".join(past.buys) or "none",
+                _number(past.buys_return_pct, "{:+.1f}%"),
+                _number(past.benchmark_return_pct, "{:+.1f}%"),
+            ]
+            for past in reversed(result.dossiers)
+        ]
+        grid = Grid(("Dossier", "Made", "Buys", "Buys since", "Benchmark"), rows, right=(3, 4), minor=(2,))
+        explained = f"Each dossier's buys in equal parts, from the next open to {result.last}, without costs."
+        yield Section("Dossiers", [grid], subtitle=explained)
+
+
+def _themes(result: Backtest) -> Iterator[Section]:
+    if result.themes:
+        found = {(one.theme, one.days): one.correlation for one in result.themes}
+        rows = [
+            [
+                charts.theme_label(theme),
+                *(_estimate(found.get((theme, days)), "{:+.3f}") for days in (20, 60)),
+            ]
+            for theme in dict.fromkeys(one.theme for one in result.themes)
+        ]
+        blocks = [charts.theme_chart(result), _grid(("Theme", "20 days", "60 days"), rows)]
+        explained = "Rank correlation between a theme's score and the return that followed. 0 is no link."
+        yield Section("Themes", blocks, subtitle=explained)
+
+
+def _calibration(result: Backtest) -> Iterator[Section]:
+    if result.calibration:
+        rows = [
+            [
+                f"{one.model}, {one.lane}",
+                charts.PERIOD_LABELS[one.period],
+                f"{one.claims:,}",
+                f"{one.mean_confidence:.2f}",
+                _estimate(one.hit_rate, "{:.2f}"),
+                f"{one.brier:.3f}",
+            ]
+            for one in result.calibration
+        ]
+        columns = ("Model and lane", "Dates", "Claims", "Stated", "Hit rate", "Brier score")
+        explained = (
+            "A claim is a hit if the share went its way against the benchmark over 20 trading days. "
+            "Always saying 0.5 gives a Brier score of 0.250, and lower is better."
+        )
+        grid = Grid(columns, rows, right=(2, 3, 4, 5), minor=(3,))
+        yield Section("Calibration", [*charts.reliability_charts(result), grid], subtitle=explained)
+
+
+def _audit(result: Backtest) -> Iterator[Section]:
+    if result.periods:
+        figures = [
+            {
+                "Dates": f"{one.dates}, {one.first} to {one.last}",
+                "Return of the buy calls": _number(one.calls_return_pct, "{:+.1f}%"),
+                "Buys before the audit": f"{one.buys_before_audit:,}",
+                "Their 20-day excess, points": _estimate(one.buys_before_audit_excess_pp, "{:+.2f}"),
+                "Buys after the audit": f"{one.buys:,}",
+                "Their 20-day excess after it": _estimate(one.buys_excess_pp, "{:+.2f}"),
+                "Added by the auditor, date by date": _estimate(one.auditor_added_pp, "{:+.2f}"),
+                "Claims struck": f"{one.struck_claims:,}",
+                "Hit rate of those struck": _estimate(one.struck_hit_rate, "{:.2f}"),
+                "Hit rate of positive claims that stood": _estimate(one.standing_hit_rate, "{:.2f}"),
+            }
+            for one in result.periods
+        ]
+        columns = ("Figure", *(charts.PERIOD_LABELS[one.period] for one in result.periods))
+        rows = [[label, *(period[label] for period in figures)] for label in figures[0]]
+        explained = (
+            "A model may remember what followed the dates before its training cutoff, so they stand apart."
+        )
+        yield Section("The calls and the auditor", [_grid(columns, rows)], subtitle=explained)
+
+
+def _limits(result: Backtest) -> Section:
+    return Section("Biases and limits", [Bullets([note.text for note in result.notes])])
+
+
+def _grid(columns: tuple[str, ...], rows: list[list[str]], minor: tuple[int, ...] = ()) -> Grid:
+    return Grid(columns, rows, right=range(1, len(columns)), minor=minor)
+
+
+def _number(value: float | None, shape: str) -> str:
+    return _ABSENT if value is None else shape.format(value)
+
+
+def _range(ends: tuple[float, float] | None, shape: str) -> str:
+    return "" if ends is None else f"95% interval {shape.format(ends[0])} to {shape.format(ends[1])}"
+
+
+def _estimate(found: Estimate | None, shape: str, unit: str = "") -> str:
+    if found is None:
+        return _ABSENT
+    ends = "" if found.low is None else f" ({shape.format(found.low)} to {shape.format(found.high)})"
+    return shape.format(found.value) + unit + ends
