@@ -54,8 +54,8 @@ def stored_dossiers(step: Step) -> dict[dt.date, Run]:
     runs, dates = published_for(step.home, request), decision_dates(step)
     if lacking := [date for date in dates if date not in runs]:
         raise InputError(
-            f"A backtest of {step.settings.models.model}'s calls reads them from dossiers, and {len(lacking)} of "
-            f"{len(dates)} dates have none with these options, first {lacking[0]}. Run `stockpicker backfill` "
-            "with the same options, then repeat this command."
+            f"A backtest of {step.settings.models.model}'s calls reads them from dossiers, and "
+            f"{len(lacking)} of {len(dates)} dates have none with these options, first {lacking[0]}. "
+            "Run `stockpicker backfill` with the same options, then repeat this command."
         )
     return {date: runs[date] for date in dates}

@@ -45,8 +45,8 @@ def _members_of(stored: dict[dt.date, Run], source: MarketSource) -> Noted:
     listed = SOURCE_UNIVERSE.conform(seen.drop_duplicates("symbol", keep="last"))
     members = Membership(listed, source.symbol_changes().table, SOURCE_UNIVERSE_HISTORY.frame())
     text = (
-        "Each dossier had the universe and the settings of its own run. One that was made later than its date "
-        "carries the survivorship bias and the restatements that its own notes state."
+        "Each dossier had the universe and the settings of its own run. One that was made later than "
+        "its date carries the survivorship bias and the restatements that its own notes state."
     )
     return Noted(members_over(members, [min(stored)]).table, (Note(code="own_dossiers", text=text),))
 

@@ -35,7 +35,8 @@ def backtest(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="index, universe, gate, rank, calls or buy-and-hold; repeat it for more. Default: the first five.",
+            help="index, universe, gate, rank, calls or buy-and-hold; repeat it for more. "
+            "Default: the first five.",
         ),
     ] = None,
     risk_gate: Annotated[

@@ -33,8 +33,9 @@ def members_over(membership: Membership, dates: Sequence[dt.date]) -> Noted:
     table = HISTORY_MEMBERS.conform(pd.concat(lists))
     undated = len(dates_by_code.get("survivorship", ()))
     text = (
-        f"Survivorship bias: on {undated} of {len(dates)} dates no list of members from that time was at hand, "
-        "so the given list was used. It leaves out the companies that dropped out since, which flatters returns."
+        f"Survivorship bias: on {undated} of {len(dates)} dates no list of members from that time was at "
+        "hand, so the given list was used. It leaves out the companies that dropped out since, which "
+        "flatters returns."
         if undated
         else f"Members follow {len(lists)} dated lists. Changes between lists are missed, and former members "
         "more often lack accounts, so some survivorship bias remains. Industries are today's."

@@ -12,7 +12,7 @@ from stockpicker_assets.core.market.arrays import day, days
 from stockpicker_assets.core.market.prices import PriceHistory
 
 LOCKED_MOVE = 0.019
-"""The narrowest price band is 2%. A day with one price, at least this far from the last, was locked at one."""
+"""The narrowest price band is 2%. A day with a single price, this far from the last, was locked."""
 GONE_AFTER_DAYS = 30
 """A share is taken to be delisted if the data goes on this long after its last candle."""
 BENCHMARKS = ("NIFTY 500", "NIFTY 50", "SENSEX", "S&P 500")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from schemas.backtest import Backtest, PastDossier
+from schemas.columns import money
 from schemas.runs import Note, RunRecord
 from schemas.settings.backtest import BacktestSettings
 from stockpicker_assets.core.backtest.calibration import calibrations, judged_claims, model_periods
@@ -108,8 +109,8 @@ def _costs(arena: Arena, settings: BacktestSettings) -> str:
         return "No costs are charged."
     slippage = f"{settings.slippage_pct:g}% slippage a side"
     if not arena.in_rupees:
-        return f"Trades pay {slippage}. Prices are not all in rupees, so there are no Indian charges or exchange rates."
+        return f"Trades pay {slippage}. Prices are not all in rupees, so Indian charges do not apply."
     return (
-        f"Trades pay Indian delivery charges and {slippage}, on ₹{settings.capital / 1e5:,.10g} lakh at the start. "
-        "The index pays nothing."
+        f"Trades pay Indian delivery charges and {slippage}, "
+        f"on {money(settings.capital, decimals=0)} at the start. The index pays nothing."
     )

@@ -33,4 +33,5 @@ def _label(run: Run) -> str:
     settings = run.settings.backtest
     kind = "Track record" if settings.track_record else f"Backtest of {', '.join(settings.strategies)}"
     since = f" from {settings.start}" if settings.start else ""
-    return f"{kind}{since} to {run.date} (made {run.record.started_at.astimezone(IST):%d %b %H:%M}, {run.id[:8]})"
+    made = run.record.started_at.astimezone(IST)
+    return f"{kind}{since} to {run.date} (made {made:%d %b %H:%M}, {run.id[:8]})"
