@@ -1,10 +1,10 @@
 """The one address that a model process may reach, and the one secret that it is given."""
 
-import ipaddress
 import os
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, urlsplit
 
+from resources.governance.addresses import is_loopback
 from resources.governance.secrets import find_secret, read_secret
 from schemas.calls import AUDIT_LANE
 from schemas.columns import Lane
@@ -59,13 +59,6 @@ def model_url(models: ModelSettings) -> str:
     # Anthropic's SDK adds /v1 itself, and the other servers expect it in the address.
     path = path.removesuffix("/v1") if models.provider == "anthropic" else path or "/v1"
     return f"{parts.scheme}://{parts.netloc}{path}"
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _parse(url: str) -> SplitResult:

@@ -1,5 +1,7 @@
 """How much context a local server needs, and how to give it more."""
 
+LEAST_TOKENS = 8_192
+"""Room for an analyst's prompt and its reply."""
 RECOMMENDED_TOKENS = 32_768
 """Room for the auditor's batch, which is the longest prompt, and its reply."""
 

@@ -1,5 +1,6 @@
 """What a run's model calls took: tokens, money and time, by call and by lane."""
 
+import datetime as dt
 from collections.abc import Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -7,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 from resources.models.records import CallRecords
 from schemas.calls import Usage
 from schemas.costs import Attempt, CallCost, CallRecord, CostReport, LaneCost
+from schemas.errors import InputError
 
 if TYPE_CHECKING:
     from resources.home import Home
+    from resources.stores.runs import Run
 
 
 def cost_report(home: "Home", run_id: str) -> CostReport:
@@ -21,6 +24,16 @@ def cost_report(home: "Home", run_id: str) -> CostReport:
         speedup=round(total["seconds"] / wall, 2) if wall else None,
         lanes=tuple(_lane(lane, list(group)) for lane, group in groupby(records, lambda one: one.lane)),
         calls=tuple(map(_call, records)),
+    )
+
+
+def latest_with_calls(home: "Home", date: dt.date | None) -> "Run":
+    """Of any kind, and finished or not: a run that stopped has a bill too."""
+    for run in home.runs.all():
+        if date in (None, run.date) and CallRecords(home, run.id).all():
+            return run
+    raise InputError(
+        f"No run{f' for {date}' if date else ''} has called a model yet. Make one with `stockpicker run`."
     )
 
 

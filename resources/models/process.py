@@ -1,7 +1,6 @@
 """The parent's end of the model process: start it, pass it requests from many threads, and end it."""
 
 import itertools
-import os
 import subprocess
 import threading
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ import orjson
 from resources.governance import pipe
 from resources.governance.children import child
 from resources.governance.leases import Lease
+from resources.governance.seal import sealed_environment
 from resources.governance.secrets import redact
 from resources.models.address import Access
 from resources.models.child import KEY_VARIABLE
@@ -29,15 +29,13 @@ _EXIT_SECONDS = 2
 def model_process(
     access: Access, models: ModelSettings, seal_level: str, lease: Lease
 ) -> Iterator["ModelProcess"]:
-    environment = {KEY_VARIABLE: access.key} if access.key else {}
-    environment |= {name: os.environ[name] for name in ("SSL_CERT_FILE",) if name in os.environ}
     setup = {
         "provider": access.provider,
         "url": access.url,
         "seal_level": seal_level,
         "timeout_seconds": models.timeout_seconds,
     }
-    with child("resources.models.child", environment, lease) as started:
+    with child("resources.models.child", sealed_environment(KEY_VARIABLE, access.key), lease) as started:
         process = ModelProcess(started, access.key, setup)
         try:
             yield process

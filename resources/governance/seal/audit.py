@@ -30,7 +30,7 @@ def library_folders() -> list[Path]:
     return [standard, *packages]
 
 
-def confine(readable: Iterable[Path], banned_imports: tuple[str, ...]) -> None:
+def confine(readable: Iterable[Path]) -> None:
     roots = tuple({f"{form}{os.sep}" for folder in readable for form in (folder, folder.resolve())})
 
     def police(event: str, arguments: tuple[Any, ...]) -> None:
@@ -41,11 +41,15 @@ def confine(readable: Iterable[Path], banned_imports: tuple[str, ...]) -> None:
             if not f"{path}{os.sep}".startswith(roots) or (event == "open" and arguments[2] & _WRITING):
                 raise PermissionError(f"This process is sealed, and may not open {path}.")
 
-    ban = _ImportBan(banned_imports)
+    sys.addaudithook(police)
+
+
+def ban_imports(packages: tuple[str, ...]) -> None:
+    """Raises ImportError if one of them is already loaded."""
+    ban = _ImportBan(packages)
     for name in list(sys.modules):
         ban.find_spec(name)
     sys.meta_path.insert(0, ban)
-    sys.addaudithook(police)
 
 
 class _ImportBan:

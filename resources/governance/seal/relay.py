@@ -6,7 +6,6 @@ TLS runs inside the sealed process, and the relay sees none of the traffic.
 
 import os
 import socket
-import ssl
 import threading
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -49,13 +48,6 @@ class Relay:
         connection = socket.socket(fileno=handles[0])
         connection.settimeout(timeout if isinstance(timeout, int | float) else None)
         return connection
-
-
-def trusted_certificates() -> ssl.SSLContext:
-    """Read them before the seal takes their file away."""
-    import certifi
-
-    return ssl.create_default_context(cafile=os.environ.get("SSL_CERT_FILE") or certifi.where())
 
 
 def _serve(channel: socket.socket, address: tuple[str, int]) -> None:

@@ -8,7 +8,8 @@ import httpx2
 import orjson
 from anthropic.types import Message
 
-from resources.models.child import http
+from resources.governance.seal.client import http_client
+from resources.models.child import outcomes
 from resources.models.outcome import Outcome
 
 _LEAST_THINKING_TOKENS = 1024
@@ -23,11 +24,12 @@ class AnthropicClient:
             base_url=url,
             max_retries=0,  # The SDK's own retries would be requests with no ticket.
             timeout=timeout_seconds,
-            http_client=http.http_client(url, timeout_seconds),
+            http_client=http_client(url, timeout_seconds),
             open_telemetry=False,
         )
         # The SDK loads this on first use, which would otherwise hold up every request of the first wave.
         self._messages = self._sdk.messages
+        self._sdk.platform_headers()  # Read once from the system's files, while they can still be opened.
 
     def ask(self, call: dict[str, Any], cached: bool, thinking: str, region: str | None) -> Outcome:
         request = _request(call, cached, thinking, region)
@@ -35,32 +37,34 @@ class AnthropicClient:
             # Always streamed: the SDK insists for a long cap, and an idle connection may be dropped.
             with self._messages.stream(**request) as stream:
                 complete = "message_stop" in {event.type for event in stream}
-                return _outcome(stream.get_final_message(), call) if complete else http.CUT_SHORT
+                return _outcome(stream.get_final_message(), call) if complete else outcomes.CUT_SHORT
         except anthropic.APIStatusError as error:
             if error.response.is_success:  # An error event, after the work had begun.
-                return replace(http.CUT_SHORT, failure="The provider broke off its reply with an error.")
-            return http.refused(error.response, request["model"], self._key)
+                return replace(outcomes.CUT_SHORT, failure="The provider broke off its reply with an error.")
+            return outcomes.refused(error.response, request["model"], self._key)
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
             return self._broken(error)
         except (anthropic.APIError, ValueError, RuntimeError, LookupError):  # Events that make no message.
-            return http.CUT_SHORT
+            return outcomes.CUT_SHORT
 
     def inspect(self, name: str) -> Outcome:
         """What the provider says of a model. This costs nothing."""
         try:
             model = self._sdk.models.retrieve(name)
         except anthropic.APIStatusError as error:
-            return http.refused(error.response, name, self._key)
+            return outcomes.refused(error.response, name, self._key)
         except anthropic.APIConnectionError as error:
             return self._broken(error)
         if isinstance(model, str):
-            return http.stop("The server does not speak Anthropic's protocol. Check STOCKPICKER_MODEL_URL.")
+            return outcomes.stop(
+                "The server does not speak Anthropic's protocol. Check STOCKPICKER_MODEL_URL."
+            )
         facts = {"context": model.max_input_tokens, "retires": getattr(model, "retires_at", None)}
         return Outcome(text=orjson.dumps(facts).decode())
 
     def _broken(self, error: Exception) -> Outcome:
         wrapped = isinstance(error, anthropic.APIConnectionError)
-        return http.broken(error.__cause__ or error if wrapped else error, self._url)
+        return outcomes.broken(error.__cause__ or error if wrapped else error, self._url)
 
 
 def _request(call: dict[str, Any], cached: bool, thinking: str, region: str | None) -> dict[str, Any]:
@@ -92,7 +96,7 @@ def _thinking(kind: str, effort: str | None, cap: int) -> tuple[dict[str, Any], 
 
 def _outcome(message: Message, call: dict[str, Any]) -> Outcome:
     if message.stop_reason is None:
-        return http.CUT_SHORT
+        return outcomes.CUT_SHORT
     usage = {
         "input_tokens": message.usage.input_tokens,
         "output_tokens": message.usage.output_tokens,
@@ -101,8 +105,8 @@ def _outcome(message: Message, call: dict[str, Any]) -> Outcome:
     }
     failure = {
         "end_turn": None,
-        "max_tokens": http.cap_reached(call),
+        "max_tokens": outcomes.cap_reached(call),
         "refusal": "The model refused to answer.",
     }.get(message.stop_reason, f"The reply stopped early: {message.stop_reason}.")
     text = "".join(block.text for block in message.content if block.type == "text")
-    return http.finished(text, usage if all(map(http.is_count, usage.values())) else None, failure)
+    return outcomes.finished(text, usage if all(map(outcomes.is_count, usage.values())) else None, failure)

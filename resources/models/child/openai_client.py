@@ -9,7 +9,8 @@ from typing import Any
 import httpx2
 import orjson
 
-from resources.models.child import http
+from resources.governance.seal.client import http_client
+from resources.models.child import outcomes
 from resources.models.context import raise_the_context
 from resources.models.outcome import Outcome
 from schemas.errors import InputError
@@ -24,7 +25,7 @@ _BOUNDS = {"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems
 class OpenAiClient:
     def __init__(self, provider: str, url: str, key: str | None, timeout_seconds: float) -> None:
         self._provider, self._url, self._key = provider, url, key
-        self._http = http.http_client(url, timeout_seconds)
+        self._http = http_client(url, timeout_seconds)
         if key:
             self._http.headers["authorization"] = f"Bearer {key}"
 
@@ -33,7 +34,7 @@ class OpenAiClient:
         try:
             response = self._http.post(f"{self._url}/chat/completions", json=request)
         except httpx2.HTTPError as error:
-            return http.broken(error, self._url)
+            return outcomes.broken(error, self._url)
         if not response.is_success:
             return self._refused(response, request, call)
         try:
@@ -47,24 +48,26 @@ class OpenAiClient:
         try:
             response = self._http.get(f"{self._url}/models")
         except httpx2.HTTPError as error:
-            return http.broken(error, self._url)
+            return outcomes.broken(error, self._url)
         if not response.is_success:
-            return http.refused(response, name, self._key)
+            return outcomes.refused(response, name, self._key)
         try:
             listed = {entry["id"].removeprefix("models/"): entry for entry in response.json()["data"] or ()}
         except (ValueError, LookupError, TypeError, AttributeError):
-            return http.stop("The server does not speak OpenAI's protocol. Check STOCKPICKER_MODEL_URL.")
+            return outcomes.stop("The server does not speak OpenAI's protocol. Check STOCKPICKER_MODEL_URL.")
         entry = listed.get(name) or listed.get(f"{name}:latest")
         if entry is None and [one.get("owned_by") for one in listed.values()] == ["llamacpp"]:
             (entry,) = listed.values()  # llama.cpp serves its one model under any name.
         if entry is None:
-            return http.stop(
+            return outcomes.stop(
                 f"The server has no model {name!r}. It has: {', '.join(listed)[:500] or 'none'}."
             )
         context = (
             entry.get("max_model_len") or entry.get("context_window") or self._loaded_context(entry["id"])
         )
-        return Outcome(text=orjson.dumps({"context": context if http.is_count(context) else None}).decode())
+        return Outcome(
+            text=orjson.dumps({"context": context if outcomes.is_count(context) else None}).decode()
+        )
 
     def _loaded_context(self, name: str) -> Any:
         """llama.cpp always tells. Ollama tells only while the model is loaded."""
@@ -83,10 +86,10 @@ class OpenAiClient:
         if response.status_code == 400 and "json_validate_failed" in response.text:
             return Outcome(failure="The model's reply did not fit the schema.", retry=True)
         if self._provider == "local" and response.status_code == 400 and _TOO_LONG.search(response.text):
-            said = http.error_message(response, self._key)
+            said = outcomes.error_message(response, self._key)
             failure = f"The prompt does not fit the server's context ({said}). {_remedy(request)}"
-            return http.stop(failure, InputError.exit_status)
-        return http.refused(response, call["model"]["name"], self._key)
+            return outcomes.stop(failure, InputError.exit_status)
+        return outcomes.refused(response, call["model"]["name"], self._key)
 
 
 def _request(provider: str, call: dict[str, Any]) -> dict[str, Any]:
@@ -131,16 +134,16 @@ def _outcome(body: dict[str, Any], call: dict[str, Any]) -> Outcome:
     if message.get("refusal") or reason == "content_filter":
         failure = "The model refused to answer."
     elif reason == "length":
-        failure = http.cap_reached(call)
-    return http.finished(message.get("content") or "", _usage(body.get("usage") or {}), failure)
+        failure = outcomes.cap_reached(call)
+    return outcomes.finished(message.get("content") or "", _usage(body.get("usage") or {}), failure)
 
 
 def _usage(reported: dict[str, Any]) -> dict[str, int] | None:
-    if not all(http.is_count(reported.get(name)) for name in ("prompt_tokens", "completion_tokens")):
+    if not all(outcomes.is_count(reported.get(name)) for name in ("prompt_tokens", "completion_tokens")):
         return None
     read, total = reported["prompt_tokens"], reported.get("total_tokens", 0)
     # Gemini counts thinking in the total only.
-    written = max(reported["completion_tokens"], total - read if http.is_count(total) else 0)
+    written = max(reported["completion_tokens"], total - read if outcomes.is_count(total) else 0)
     return {"input_tokens": read, "output_tokens": written}
 
 

@@ -1,61 +1,21 @@
-"""What both clients share: a bounded HTTP client, and what each kind of failure means for the run."""
+"""What each kind of reply and failure means for the run, whichever client met it."""
 
 import math
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 import orjson
 
-from resources.governance.seal.relay import trusted_certificates
 from resources.models.outcome import Outcome
 from schemas.errors import ServiceError
 
 CUT_SHORT = Outcome(failure="The reply ended before it was complete.", retry=True)
-_MOST_REPLY_BYTES = 64_000_000
 _MOST_QUOTED = 300
 _OUT_OF_MONEY = ("credit balance", "spend limit", "spend_limit", "usage limit", "insufficient_quota")
 # A gateway may answer with these after the model has done the work.
 _MAYBE_BILLED = (408, 500, 502, 504)
-
-
-def http_client(url: str, timeout_seconds: float) -> httpx2.Client:
-    """It obeys no redirect and no proxy variable, and a reply that drips cannot outlast the timeout."""
-
-    def start_clock(request: httpx2.Request) -> None:
-        request.extensions["deadline"] = time.monotonic() + timeout_seconds
-
-    def bound(response: httpx2.Response) -> None:
-        assert isinstance(response.stream, httpx2.SyncByteStream)
-        response.stream = _BoundedStream(response.stream, response.request.extensions["deadline"])
-
-    return httpx2.Client(
-        # Plain HTTP checks no certificate, and loading them takes a tenth of a second.
-        verify=trusted_certificates() if url.startswith("https") else False,
-        timeout=timeout_seconds,
-        trust_env=False,
-        event_hooks={"request": [start_clock], "response": [bound]},
-    )
-
-
-class _BoundedStream(httpx2.SyncByteStream):
-    def __init__(self, stream: httpx2.SyncByteStream, deadline: float) -> None:
-        self._stream, self._deadline = stream, deadline
-
-    def __iter__(self) -> Iterator[bytes]:
-        size = 0
-        for chunk in self._stream:
-            size += len(chunk)
-            if time.monotonic() > self._deadline:
-                raise httpx2.ReadTimeout("the reply took too long")
-            if size > _MOST_REPLY_BYTES:
-                raise httpx2.ReadError("the reply has no end")
-            yield chunk
-
-    def close(self) -> None:
-        self._stream.close()
 
 
 def finished(text: str, usage: dict[str, int] | None, failure: str | None) -> Outcome:
