@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.commands import command  # noqa: F401
 from tests.support.runs import real_home, sample_home  # noqa: F401
 
 settings.register_profile(

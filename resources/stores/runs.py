@@ -6,10 +6,11 @@ from functools import cached_property
 
 import pandas as pd
 
+from resources import progress
 from resources.stores.blobs import Blobs
 from resources.stores.snapshots import SnapshotStore
 from resources.stores.tables import TableStore
-from schemas.errors import InputError
+from schemas.errors import InputError, StockpickerError
 from schemas.runs import Failure, Note, Pin, RunRecord
 from schemas.settings import Settings
 from schemas.snapshot import Snapshot
@@ -106,10 +107,17 @@ class RunStore:
         stored = self.blobs.get(f"runs/{run_id}/{RECORD}")
         return None if stored is None else Run(self, RunRecord.from_stored(stored, f"Run {run_id}"))
 
-    def all(self) -> list[Run]:
-        """Newest first."""
-        runs = filter(None, map(self.find, self.blobs.names("runs")))
-        return sorted(runs, key=lambda run: run.record.started_at, reverse=True)
+    def all(self, strict: bool = False) -> list[Run]:
+        """Newest first. Unless `strict`, a run that cannot be read is left out with a warning."""
+        runs = []
+        for run_id in self.blobs.names("runs"):
+            try:
+                runs.append(self.find(run_id))
+            except StockpickerError as error:
+                if strict:
+                    raise
+                progress.say(f"Left out: {error}")
+        return sorted(filter(None, runs), key=lambda run: run.record.started_at, reverse=True)
 
     def having(self, asset: str, date: dt.date | None = None, kind: str | None = "full") -> Iterator[Run]:
         """The runs that got as far as `asset`, newest first. A `kind` of None means any."""

@@ -1,16 +1,17 @@
 """The three guarded resources. An asset has no other way to the market, to tickets or to a model."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import dagster as dg
-from resources.models.door import open_door
-from resources.sources.registry import open_source
 
 from resources.governance.budget import STANDING, Budget
+from resources.models.door import open_door
+from resources.sources.registry import open_source
 from schemas.calls import ModelDoor
 from schemas.plan import SpendPlan
 from schemas.sources import MarketSource
+from schemas.themes import Searcher
 from stockpicker_assets.assets.define import Step
 
 
@@ -21,6 +22,11 @@ class CollectorResource(dg.ConfigurableResource):
     def open(self, step: Step) -> Iterator[MarketSource]:
         with open_source(step.home, step.run) as source:
             yield source
+
+    def search(self, step: Step) -> AbstractContextManager[Searcher]:
+        from resources.sources.search.desk import open_search
+
+        return open_search(step.home, step.run)
 
 
 class BudgetResource(dg.ConfigurableResource):

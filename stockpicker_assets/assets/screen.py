@@ -1,20 +1,38 @@
 """Screen: the shortlist, and what arguing it may cost. Nothing is live."""
 
+import numpy as np
 import pandas as pd
 
 from resources.governance.seal import seal_level
 from schemas.runs import Note
+from schemas.settings import Settings
 from schemas.sources import Noted
 from schemas.tables.plan import SPEND_PLAN
 from schemas.tables.screen import SHORTLIST
-from stockpicker_assets.assets.define import Step, table_asset
+from stockpicker_assets.assets.define import Lineage, Step, table_asset
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.desk.subjects import with_subjects
 from stockpicker_assets.core.plan.daily import daily_plan
-from stockpicker_assets.core.screen import funnel, screen, shortlisted
+from stockpicker_assets.core.screen import funnel, rules_for, screen, shortlisted
+from stockpicker_assets.core.screen.rank import MEASURES
 
 
-@table_asset(SHORTLIST, phase="screen", after=["snapshot"])
+def _shortlist_lineage() -> Lineage:
+    """Asked of the rules and measures themselves, so that it cannot drift from them."""
+    read: dict[str, list[str]] = {"symbol": ["symbol"]}
+    read["passed_gate"] = [rule.column for rule in rules_for(Settings(), companies=0)]
+    for measure in MEASURES:
+
+        def noting(column: str, theme: str = measure.theme) -> np.ndarray:
+            for made in (theme, "score", "rank"):
+                read.setdefault(made, []).append(column)
+            return np.ones(1)
+
+        measure.value(noting)
+    return {made: [("indicator_rows", name) for name in dict.fromkeys(names)] for made, names in read.items()}
+
+
+@table_asset(SHORTLIST, phase="screen", after=["snapshot"], lineage=_shortlist_lineage())
 def shortlist(step: Step) -> Noted:
     """Every company's result at the gate, with the reasons, and the rank of those that passed."""
     screened = screen(step.run.snapshot.table("indicator_rows"), step.settings)

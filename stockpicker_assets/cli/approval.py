@@ -30,7 +30,8 @@ def print_plan(run: Run, as_json: bool) -> None:
     else:
         output.show(describe(plan))
     check_ceiling(plan, run.settings.budget)
-    output.warn(f"\nTo approve and run it: stockpicker run --approve {plan.hash}")
+    command = "run" if run.record.kind == "full" else run.record.kind
+    output.warn(f"\nTo approve and run it: stockpicker {command} --approve {plan.hash}")
 
 
 def confirm_plan(run: Run) -> str:

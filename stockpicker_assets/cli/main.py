@@ -1,6 +1,7 @@
 """The `stockpicker` command: finds the commands, and turns errors into one message and an exit status."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -60,7 +61,8 @@ def _root(
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A terminal that has no ₹ still gets its report.
     try:
         build_app()()
     except BrokenPipeError:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Mapping
 
 from resources.home import Home
+from resources.models.address import check_access
 from resources.stores.runs import Run
 from schemas.errors import RefusedError
 from schemas.runs import RunRequest
@@ -45,6 +46,8 @@ def plan_and_run(
             run_id=None if until else run_id,
         )
 
+    if approve or confirm is None:
+        check_access(request.settings.models)  # A missing key should not wait for a whole collection.
     if approve and (planned := home.runs.of_plan(approve, plan_asset)):
         _require_same(planned, request, date, kind)
         return start(planned, plan_asset, None, approve)

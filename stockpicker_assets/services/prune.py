@@ -44,7 +44,7 @@ def prune(home: Home, before: dt.date | None, superseded: bool, delete: bool) ->
 
 
 def _survey(home: Home, before: dt.date | None, superseded: bool) -> tuple[Pruning, list[str]]:
-    runs = home.runs.all()
+    runs = home.runs.all(strict=True)
     kept = {earlier.id: earlier for run in _kept(runs, before, superseded) for earlier in run.lineage()}
     needs = Needs(raw_ids=raw_ids_named(home.ledger.entries(), set(kept)) | archived_raw_ids(home))
     for run in kept.values():

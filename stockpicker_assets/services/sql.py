@@ -14,6 +14,8 @@ from resources.stores.runs import Run
 from schemas.errors import InputError
 from stockpicker_assets.services.tables import checked_table
 
+_WHOLE = {pa.int64(): pd.Int64Dtype()}
+"""Whole numbers stay whole beside a null."""
 _OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
 
@@ -25,7 +27,12 @@ def query(home: Home, run: Run, text: str) -> pd.DataFrame:
             connection.register(name, pa.Table.from_pandas(frame, preserve_index=False))
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")
         try:
-            return connection.execute(text).to_arrow_table().to_pandas()
+            result = connection.sql(text)
+            return (
+                pd.DataFrame()
+                if result is None
+                else result.to_arrow_table().to_pandas(types_mapper=_WHOLE.get)
+            )
         except duckdb.Error as error:
             views = ", ".join([*run.assets(), "history_<asset>", "runs", "ledger"])
             raise InputError(f"The query failed: {error}\nThe views are: {views}.") from None

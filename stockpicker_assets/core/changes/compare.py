@@ -145,7 +145,9 @@ class _Pair:
 def _place(row: dict[Any, Any] | None) -> str:
     if row is None:
         return "not in the universe"
-    return f"rank {row['rank']}" if row["passed_gate"] else f"failed the gate ({row['reasons'].rstrip('.')})"
+    return (
+        f"rank {row['rank']:.0f}" if row["passed_gate"] else f"failed the gate ({row['reasons'].rstrip('.')})"
+    )
 
 
 def _later_symbols(before: Snapshot, after: Snapshot) -> dict[str, str]:

@@ -7,7 +7,7 @@ from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import InputError
 from stockpicker_assets.services.trace.backward import trace_raw
-from stockpicker_assets.services.trace.forward import RunTracer
+from stockpicker_assets.services.trace.forward import THEME_EVIDENCE, RunTracer
 from stockpicker_assets.services.trace.steps import Trace, TraceStep
 
 __all__ = ["Trace", "TraceStep", "trace"]
@@ -24,9 +24,10 @@ def trace(home: Home, identifier: str, run: Run | None = None, date: dt.date | N
             "(ev: and 16), or a raw reply's hash (12 hex digits or more)."
         )
     is_claim = identifier.startswith("cl:")
-    for candidate in (
-        [run] if run else home.runs.having("audited_claims" if is_claim else "snapshot", date, kind=None)
-    ):
+    holders = ("audited_claims",) if is_claim else ("snapshot", THEME_EVIDENCE)
+    for candidate in [run] if run else home.runs.all():
+        if date not in (None, candidate.date) or not any(map(candidate.has, holders)):
+            continue
         tracer = RunTracer(home, candidate)
         if found := tracer.claim(identifier) if is_claim else tracer.evidence(identifier):
             return found

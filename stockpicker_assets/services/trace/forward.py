@@ -18,6 +18,8 @@ from stockpicker_assets.services.dossiers import load_dossier
 from stockpicker_assets.services.trace.raw import RawTracer
 from stockpicker_assets.services.trace.steps import Trace, TraceStep, brief
 
+THEME_EVIDENCE = "theme_evidence"
+"""A themes run has no snapshot, and keeps its records in this table."""
 Record = dict[str, Any]
 """An evidence record, with its `values` and `sources` decoded."""
 
@@ -72,6 +74,8 @@ class RunTracer:
 
     @cached_property
     def _index(self) -> pd.DataFrame:
+        if self._run.has(THEME_EVIDENCE):
+            return self._run.table(THEME_EVIDENCE)
         return self._run.snapshot.table("evidence_index")
 
     def _record(self, evidence_id: str) -> Record | None:
@@ -171,6 +175,10 @@ class RunTracer:
         return {}
 
     def _snapshot(self) -> TraceStep:
+        if self._run.has(THEME_EVIDENCE):
+            table = self._run.pin(THEME_EVIDENCE).table
+            where = self._home.tables.location(THEME_EVIDENCE, table)
+            return TraceStep("snapshot", f"Frozen table {table}", (f"In {where}",), {"hash": table})
         snapshot = self._run.snapshot
         folder = self._home.blobs.location(self._home.snapshots.key(snapshot.hash))
         files = {

@@ -4,10 +4,11 @@ import gzip
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import orjson
+from defusedxml import ElementTree
 
 from resources.governance.ledger import Entry
 from resources.home import Home
@@ -53,9 +54,19 @@ class RawTracer:
         return TraceStep("raw", f"Raw {'file' if is_file else 'reply'} {raw_id}", tuple(lines), data)
 
     def _rows(self, raw_id: str, path: str, numbers: list[int]) -> list[dict[str, Any]]:
-        document = _json_in(self._home.raw.get(raw_id))
+        data = self._home.raw.get(raw_id)
         if not numbers:
             return []
+        if path == "atom:entry":
+            entries = ElementTree.fromstring(data).findall("{*}entry")
+            return [
+                {
+                    "row": number,
+                    "values": {part.tag.rpartition("}")[2]: part.text for part in entries[number]},
+                }
+                for number in numbers
+            ]
+        document = _json_in(data)
         if document is None:
             folder = self._run.record.request.data if self._run else None
             return [asdict(row) for row in file_rows(self._home, raw_id, path, numbers, folder)]
@@ -66,6 +77,7 @@ class RawTracer:
         return [{"row": number, "values": _item(document, number)} for number in numbers]
 
 
+@lru_cache(maxsize=8)
 def _json_in(data: bytes) -> Any:
     try:
         return orjson.loads(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from resources.home import Home
-from resources.stores.runs import Run
+from resources.stores.runs import ENDING, Run
 from schemas.errors import IntegrityError
 from stockpicker_assets.services.verify import ledger, stores
 from stockpicker_assets.services.verify.problems import Problem
@@ -24,6 +24,7 @@ def verify(home: Home, only: Run | None = None) -> Verification:
     # Runs are listed first: one that is still going then has no dossier that the entries do not cover.
     runs = only.lineage() if only else stores.readable_runs(home, problems)
     published = [run for run in runs if stores.is_published(run)]
+    finished = [run for run in runs if run.has("dossier") or run.document(ENDING)]
     entries = []
     try:
         for entry in home.ledger.entries():
@@ -43,6 +44,7 @@ def verify(home: Home, only: Run | None = None) -> Verification:
         "dossiers": len(published),
     }
     problems += stores.dossier_faults(published, entries)
-    problems += stores.call_faults(home, runs, entries)
+    problems += stores.document_faults(runs, entries)
+    problems += stores.call_faults(home, finished, entries)
     checked |= stores.check_files(home, runs, entries, problems, everything=only is None)
     return Verification(tuple(dict.fromkeys(problems)), checked)

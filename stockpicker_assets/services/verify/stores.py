@@ -28,21 +28,36 @@ def is_published(run: Run) -> bool:
     return run.has("dossier") or run.document(JSON_DOCUMENT) is not None
 
 
+def document_faults(runs: Sequence[Run], entries: Sequence[Entry]) -> list[Problem]:
+    """Dossiers and other reports, against the hashes that the ledger took when they were written."""
+    hashes: dict[str, dict[str, str]] = defaultdict(dict)
+    for entry in entries:
+        hashes[entry["run_id"]] |= entry["data"].get("documents", {})
+    problems = []
+    for run in runs:
+        for name, expected in hashes[run.id].items():
+            stored = run.document(name)
+            if stored is not None and sha256(stored) != expected:
+                problems.append(
+                    Problem("dossier", f"{run.location(name)} was edited: it does not match the ledger.")
+                )
+            elif stored is None and run.state() == "done":  # A killed run may never have written it.
+                problems.append(Problem("dossier", f"{run.location(name)} is missing."))
+    return problems
+
+
 def dossier_faults(runs: Sequence[Run], entries: Sequence[Entry]) -> list[Problem]:
     problems: list[Problem] = []
     hashes = {0: GENESIS} | {entry["seq"]: entry["hash"] for entry in entries}
     vouched = {entry["run_id"]: entry["data"] for entry in entries if entry["kind"] == "dossier"}
     for run in runs:
-        for name, expected in vouched.get(run.id, {}).get("documents", {}).items():
-            stored = run.document(name)
-            # A run that was killed between two documents never pinned its dossier, and has lost nothing.
-            if (stored is None and run.has("dossier")) or (stored is not None and sha256(stored) != expected):
-                fate = "is missing" if stored is None else "was edited: it does not match the ledger's hash"
-                problems.append(Problem("dossier", f"The dossier {run.location(name)} {fate}."))
         with noting("dossier", problems):
-            dossier = load_dossier(run)
-            problems += _receipt_faults(run, dossier, hashes, run.id in vouched)
-            problems += _pin_faults(run, dossier)
+            problems += _receipt_faults(run, load_dossier(run), hashes, run.id in vouched)
+            problems += [
+                Problem("run", f"Run {run.id} pins another {asset} than its dossier was made from.")
+                for asset, table in vouched.get(run.id, {}).get("tables", {}).items()
+                if run.pin(asset).table != table
+            ]
     return problems
 
 
@@ -68,13 +83,6 @@ def _receipt_faults(run: Run, dossier: Published, hashes: dict[int, str], vouche
     return [Problem("ledger", text)]
 
 
-def _pin_faults(run: Run, dossier: Published) -> list[Problem]:
-    pinned = run.table("snapshot")["snapshot"].iloc[0], run.table("spend_plan")["plan_hash"].iloc[0]
-    if pinned == (dossier.hashes.snapshot, dossier.hashes.spend_plan):
-        return []
-    return [Problem("run", f"Run {run.id} pins another snapshot or spend plan than its dossier names.")]
-
-
 def call_faults(home: Home, runs: Sequence[Run], entries: Sequence[Entry]) -> list[Problem]:
     """Each reply that a run would replay must be one that the ledger says it got."""
     problems: list[Problem] = []
@@ -82,7 +90,7 @@ def call_faults(home: Home, runs: Sequence[Run], entries: Sequence[Entry]) -> li
     for entry in entries:
         if "reply" in entry["data"]:
             received[entry["run_id"]].add((entry["data"].get("call"), entry["data"]["reply"]))
-    for run in filter(lambda run: run.state() != "unfinished", runs):
+    for run in runs:
         with noting("run", problems):
             records = CallRecords(home, run.id).all()
             if unknown := [
