@@ -20,7 +20,7 @@ class Window(NamedTuple):
     @property
     def padded(self) -> float:
         """The service counts arrivals, and one request can take longer on its way than the next."""
-        return self.seconds + min(0.05 * self.seconds, 1.0)
+        return self.seconds + min(0.02 * self.seconds, 1.0)
 
 
 class RateLimiter(Protocol):

@@ -4,7 +4,6 @@ The collector child imports this module, so it stays free of pandas and pydantic
 """
 
 import datetime as dt
-import ipaddress
 import re
 import string
 from collections.abc import Callable, Mapping
@@ -12,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urlencode, urlsplit
 
+from resources.governance.addresses import is_loopback
 from resources.governance.limits import Window
 from schemas.errors import InputError, RefusedError
 
@@ -47,7 +47,7 @@ def list_of(item: ParameterType, longest: int) -> ParameterType:
     return lambda value: value.count(",") < longest and all(map(item, value.split(",")))
 
 
-def day(value: str) -> bool:
+def is_day(value: str) -> bool:
     try:
         return dt.date.fromisoformat(value).isoformat() == value
     except ValueError:
@@ -166,7 +166,7 @@ class Service:
             path = (parts[4] or "").rstrip("/")
             if self.self_hosted:
                 return parts[1] + path
-            if not path and _is_loopback(parts[2].strip("[]")):
+            if not path and is_loopback(parts[2].strip("[]")):
                 return parts[1]
         wanted = "an address" if self.self_hosted else "a loopback address"
         raise InputError(f"{self.address_variable} must be {wanted} such as http://127.0.0.1:8000, or unset.")
@@ -174,10 +174,3 @@ class Service:
     def hosts(self, address: str | None) -> set[str]:
         origins = [address] if address else [capability.origin for capability in self.capabilities]
         return {urlsplit(origin).hostname or "" for origin in origins}
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from resources.home import Home
-from resources.sources.allowlist import Read
+from resources.sources.allowlist import Read, is_day
 from schemas.hashing import digest
 from schemas.record import Record
 
@@ -35,7 +35,9 @@ class Archive:
         self._blobs = home.blobs
         self._folder = f"{ROOT}/{name}"
         self._listed: dict[dt.date, set[str]] = {}
-        self.days = sorted(map(dt.date.fromisoformat, self._blobs.names(self._folder)), reverse=True)
+        self.days = sorted(
+            map(dt.date.fromisoformat, filter(is_day, self._blobs.names(self._folder))), reverse=True
+        )
 
     def add(self, answer: Archived) -> None:
         name = _file_name(Read(answer.capability, answer.params))

@@ -20,6 +20,7 @@ _NEW_DATA_AT = (dt.time(0), dt.time(7, 30), CANDLE_FINAL)
 class Answer:
     """A parsed reply. `value` is None when there is none, and `problem` then says why."""
 
+    read: Read
     value: Any
     raw_id: str | None
     day: dt.date
@@ -66,17 +67,23 @@ class Collection:
         self._past_days = past_days or 0
 
     def answers(
-        self, reads: Sequence[Read], parse: Parser, task: str | None = None, reuse: Reuse = SAME_DAY_ONLY
+        self,
+        reads: Sequence[Read],
+        parse: Parser,
+        task: str | None = None,
+        reuse: Reuse = SAME_DAY_ONLY,
+        may_fail: bool = False,
     ) -> list[Answer]:
         stored = [self._stored(read, parse, reuse) for read in reads]
         if self.is_past:
-            absent = Answer(None, None, self.cutoff.date, self.cutoff.at, "not in the archive", failed=True)
-            return [answer or absent for answer in stored]
+            return [answer or self._not_archived(read) for read, answer in zip(reads, stored, strict=True)]
         missing = [read for read, answer in zip(reads, stored, strict=True) if answer is None]
-        began = clock.now()
+        began = clock.now()  # Earlier than the truth, so that a candle is never taken for finished too soon.
         fetched = (
-            Answer(reply.value, reply.raw_id, self.cutoff.date, began, reply.problem, reply.failed)
-            for reply in self._collector.fetch(missing, parse, task, self._keep)
+            Answer(
+                reply.read, reply.value, reply.raw_id, self.cutoff.date, began, reply.problem, reply.failed
+            )
+            for reply in self._collector.fetch(missing, parse, task, self._keep, may_fail=may_fail)
         )
         return [answer or next(fetched) for answer in stored]
 
@@ -91,7 +98,7 @@ class Collection:
         date = self.cutoff.date
         first = date - dt.timedelta(days=reuse.days + self._past_days)
         found = self._archive.latest(read, first, date) if self._archive else None
-        if found is None:
+        if found is None or not (self.is_past or self._is_kept(found)):
             return None
         if self.is_past or found.fetched_at >= self._last_change():
             return self._parsed(found, parse)
@@ -104,7 +111,7 @@ class Collection:
         """Every archived answer of a capability, from that many days before the run date up to it."""
         date = self.cutoff.date
         found = self._archive.every(capability, date - dt.timedelta(days=days), date) if self._archive else ()
-        return [self._parsed(each, parse) for each in found]
+        return [self._parsed(each, parse) for each in found if self._is_kept(each)]
 
     def announce(self, requests: int) -> None:
         if requests:
@@ -115,13 +122,21 @@ class Collection:
                 "If it is interrupted, run it again and it resumes."
             )
 
+    def _not_archived(self, read: Read) -> Answer:
+        return Answer(read, None, None, self.cutoff.date, self.cutoff.at, "not in the archive", failed=True)
+
+    def _is_kept(self, found: Archived) -> bool:
+        """A damaged reply stops the run, and deleting it is the remedy, so a missing one is fetched again."""
+        return self._home.blobs.exists(self._home.raw.key(found.raw_id))
+
     def _last_change(self) -> dt.datetime:
         at = self.cutoff.at.astimezone(IST)
         return dt.datetime.combine(at.date(), max(time for time in _NEW_DATA_AT if time <= at.time()), IST)
 
     def _parsed(self, found: Archived, parse: Parser | None) -> Answer:
         value = parse(self._home.raw.get(found.raw_id)) if parse and not found.problem else None
-        return Answer(value, found.raw_id, found.day, found.fetched_at, found.problem)
+        read = Read(found.capability, found.params)
+        return Answer(read, value, found.raw_id, found.day, found.fetched_at, found.problem)
 
     def _keep(self, reply: Reply) -> None:
         if self._archive and reply.status and reply.raw_id:

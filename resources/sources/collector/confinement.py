@@ -5,7 +5,9 @@ import sys
 from collections.abc import Collection
 from typing import Any
 
-FORBIDDEN_MODULES = ("resources.models", "stockpicker_assets", "anthropic")
+from resources.governance.seal.audit import ban_imports
+
+_MODEL_CODE = ("resources.models", "stockpicker_assets", "anthropic")
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_APPEND | os.O_TRUNC
 _CHANGES_FILES = {
     f"os.{call}" for call in ("mkdir", "remove", "rename", "rmdir", "link", "symlink", "truncate", "chmod")
@@ -13,18 +15,8 @@ _CHANGES_FILES = {
 _STARTS_PROGRAMS = {"subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn"}
 
 
-class _NoModelCode:
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
-        if any(name == module or name.startswith(f"{module}.") for module in FORBIDDEN_MODULES):
-            raise ImportError(f"The collector may not import {name}.")
-
-
-def forbid_model_code() -> None:
-    sys.meta_path.insert(0, _NoModelCode())
-
-
 def confine(hosts: Collection[str]) -> None:
-    """From here on the process writes no file, starts no program and looks up only these hosts."""
+    """From here on it imports no model code, writes no file, starts no program and knows only `hosts`."""
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _CHANGES_FILES or (event == "open" and arguments[2] & _WRITING):
@@ -34,4 +26,5 @@ def confine(hosts: Collection[str]) -> None:
         if event == "socket.getaddrinfo" and arguments[0] not in hosts:
             raise PermissionError("The collector reaches only the hosts of its allowlist.")
 
+    ban_imports(_MODEL_CODE)
     sys.addaudithook(watch)

@@ -70,7 +70,9 @@ class Collector:
         self.name = stored_name(service, self._address)
         self._stack = ExitStack()
         self._link: Link | None = None
+        self._asked = self._failed = 0
         self._paused_until = 0.0
+        self._answered_at: list[float] = []
 
     def __enter__(self) -> Self:
         return self
@@ -94,20 +96,22 @@ class Collector:
         task: str | None = None,
         keep: Callable[[Reply], None] | None = None,
         within: float = math.inf,
+        may_fail: bool = False,
     ) -> list[Reply]:
         """One reply for each read, in order, or an error after `within` seconds.
 
-        `keep` gets each answer as it comes, so that a crash loses none.
+        `keep` gets each answer as it comes, so that a crash loses none. Unless `may_fail`, it is an
+        error once more than 2% of all that this collector was asked have failed.
         """
         urls = [self.service.url(read, self._address) for read in reads]
         waiting = [_Attempt(position, reads[position], url) for position, url in enumerate(urls)]
         replies: dict[int, Reply] = {}
-        failures = 0
+        self._asked += len(reads)
         try:
             for position, reply in self._exchange(waiting, parse, within):
                 replies[position] = reply
-                failures += reply.failed
-                if failures > TOLERATED_FAILURES * len(reads):
+                self._failed += reply.failed and not may_fail
+                if reply.failed and self._failed > TOLERATED_FAILURES * self._asked:
                     raise ServiceError(
                         f"{self.service.title} failed on {reply.read.capability}: {reply.problem}. "
                         "Check the connection and run again. What was collected is kept."
@@ -131,6 +135,7 @@ class Collector:
             message = link.receive(min(left, self._dispatch(link, waiting, flying)))
             if message is not None:
                 attempt = flying.pop(message[0]["id"])
+                self._answered_at.append(time.monotonic())
                 if reply := self._settle(link, attempt, message, parse):
                     yield attempt.position, reply
                 else:
@@ -154,7 +159,7 @@ class Collector:
         leaving: list[_Attempt] = []
         wait = 0.0
         while waiting and len(flying) + len(leaving) < self.service.connections:
-            if wait := self._turn():
+            if wait := self._turn(len(flying) + len(leaving)):
                 break
             leaving.append(heapq.heappop(waiting))
         if leaving:
@@ -167,8 +172,16 @@ class Collector:
             progress.say(f"Waiting {wait / 60:.0f} minutes for the rate limit of {self.service.title}.")
         return wait or math.inf
 
-    def _turn(self) -> float:
-        held = self._paused_until - time.monotonic()
+    def _turn(self, unanswered: int) -> float:
+        """Seconds until one more request may leave. At 0 it has been counted."""
+        now = time.monotonic()
+        held = self._paused_until - now
+        # The service counted a request at some time before its reply came, however slow the way there was.
+        for most, seconds in self._limits:
+            if unanswered >= most:
+                held = max(held, seconds)
+            elif len(self._answered_at) >= most - unanswered:
+                held = max(held, self._answered_at[unanswered - most] + seconds - now)
         if held > 0:
             return held
         return self._home.rate_limiter.take(self.name, self._limits) if self._limits else 0.0

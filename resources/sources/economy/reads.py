@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from resources.governance.limits import Window
-from resources.sources.allowlist import Capability, Service, day, one_of, whole
+from resources.sources.allowlist import Capability, Service, is_day, one_of, whole
 
 
 class Area(NamedTuple):
@@ -54,7 +54,7 @@ SERVICE = Service(
             {
                 "area": one_of(*(area.bis for area in AREAS.values() if area.bis)),
                 "format": one_of("csv"),
-                "startPeriod": day,
+                "startPeriod": is_day,
             },
         ),
     ),

@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,6 @@ import pandas as pd
 from resources.home import Home
 from resources.sources.companion import UserFiles
 from resources.sources.files.folder import read_source_table
-from resources.sources.files.source import FilesSource
 from resources.sources.sample import chance
 from resources.sources.sample.companies import Company, date_of, day_number
 from resources.sources.sample.market import listed, statements_of
@@ -34,10 +34,10 @@ class SampleFiles(UserFiles):
         self._companies = list(listed(run.date, run.settings.collect.sample_companies).values())
 
     def universe(self) -> Noted:
-        return FilesSource.universe(self) if self._request.universe else self._members()
+        return super().universe() if self._request.universe else self._members
 
     def known_companies(self) -> pd.DataFrame:
-        return self._members().table
+        return self._members.table
 
     def corporate_actions(self, companies: pd.DataFrame) -> Noted:
         rows = [row for company in self._among(companies) for row in _actions(company, self._date)]
@@ -51,6 +51,7 @@ class SampleFiles(UserFiles):
     def macro(self) -> Noted:
         return self._read("macro", "series date value freq", _economy(self._date))
 
+    @cached_property
     def _members(self) -> Noted:
         rows = [
             (each.symbol, each.name, each.isin, each.industry, each.kind, "INR")

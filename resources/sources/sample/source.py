@@ -25,8 +25,12 @@ FICTIONAL = Note(
 
 
 class SampleSource(UpstoxSource):
+    market = "the fictional sample market (real companies need --source upstox, yahoo or files)"
+    index_names = reads.INDICES
+    news_days = headlines.DAYS
+
     def __init__(self, collection: Collection, run: Run, files: SampleFiles) -> None:
-        super().__init__(collection, run.record.request, files, files.macro, reads.INDICES, headlines.DAYS)
+        super().__init__(collection, run.record.request, files, files.macro)
         self._files = files
 
     def universe(self) -> Noted:

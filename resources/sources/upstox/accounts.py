@@ -62,8 +62,10 @@ def collect_accounts(collection: Collection, isins: Mapping[str, str], reuse: Re
         company.answers["income statement"] = answer
     lacking = [company for company in everyone if _needs_standalone(company.answers["income statement"])]
     for company, answer in ask_income(lacking, STANDALONE, "quarterly"):
-        if answer.failed or _newest(answer) > _newest(company.answers["income statement"]):
+        if _newest(answer) > _newest(company.answers["income statement"]):
             company.basis, company.answers["income statement"] = STANDALONE, answer
+        elif answer.failed:
+            company.answers["standalone income statement"] = answer
     lacking = [company for company in everyone if _lacks_years(company.answers["income statement"])]
     for company, answer in ask_income(lacking, None, "yearly"):
         company.answers["yearly income statement"] = answer
@@ -105,8 +107,12 @@ def _newest(answer: Answer) -> dt.date:
 
 
 def _next_period_end(answer: Answer) -> dt.date:
-    quarterly = any(figure.freq == "Q" for figure in answer.value or ())
-    return _newest(answer) + dt.timedelta(days=PERIOD_DAYS["Q" if quarterly else "Y"])
+    """Of the next quarter or the next year, since a year's lines can arrive after its last quarter."""
+    newest: dict[str, dt.date] = {}
+    for figure in answer.value or ():
+        newest[figure.freq] = max(figure.period_end, newest.get(figure.freq, dt.date.min))
+    following = (end + dt.timedelta(days=PERIOD_DAYS[freq]) for freq, end in newest.items())
+    return min(following, default=dt.date.min)
 
 
 def _is_overdue(answer: Answer) -> bool:

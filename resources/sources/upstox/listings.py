@@ -22,7 +22,8 @@ Row = dict[str, Any]
 class Listings:
     """Today's shares, and what `known` says about the companies behind them."""
 
-    def __init__(self, shares: Sequence[Share], raw_id: str | None, known: pd.DataFrame) -> None:
+    def __init__(self, shares: Sequence[Share], raw_id: str | None, known: pd.DataFrame, market: str) -> None:
+        self._market = market
         self._raw_id = raw_id
         self._main_board = [share for share in shares if share.series in MAIN_BOARD]
         # Later entries win: ordinary shares over those with other rights, the main board over other series.
@@ -95,7 +96,7 @@ class Listings:
         near = difflib.get_close_matches(symbol, sorted(self._by_symbol), n=3, cutoff=0.7)
         some = ", ".join(share.symbol for share in self._main_board[:3])
         advice = f"Did you mean {' or '.join(near)}?" if near else f"Its symbols look like {some}."
-        return f"{symbol} is not a company share of this market. {advice}"
+        return f"{symbol} is not a company share of {self._market}. {advice}"
 
 
 def _rows(frame: pd.DataFrame) -> list[Row]:

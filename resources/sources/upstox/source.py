@@ -1,6 +1,5 @@
 """The `upstox` source, which the sample market shares."""
 
-import datetime as dt
 import math
 from collections.abc import Callable, Mapping
 
@@ -12,33 +11,34 @@ from resources.sources.companion import Companion, also_wanted, is_typed
 from resources.sources.parsed import bars_table, figure_rows
 from resources.sources.upstox import accounts, prices, reads
 from resources.sources.upstox.listings import Listings
-from resources.sources.upstox.replies import parse_master, parse_news, parse_ratios
+from resources.sources.upstox.news import collect_news
+from resources.sources.upstox.replies import parse_master, parse_ratios
 from schemas.errors import InputError, ServiceError
 from schemas.runs import Note, RunRequest
 from schemas.sources import Noted
-from schemas.tables.source import SOURCE_CANDLES, SOURCE_FUNDAMENTALS, SOURCE_INDICES, SOURCE_NEWS
+from schemas.tables.source import SOURCE_ACTIONS, SOURCE_CANDLES, SOURCE_FUNDAMENTALS, SOURCE_INDICES
 
 MASTER = Read("instrument_master")
-LAST_NEWS_PAGE = 100
+ADJUSTED_FOR = ("split", "bonus", "consolidation")
 
 
 class UpstoxSource:
+    market = "NSE"
+    index_names: Mapping[str, str] = reads.INDICES
+    news_days = reads.NEWS_DAYS
+
     def __init__(
         self,
         collection: Collection,
         request: RunRequest,
         companion: Companion,
         macro: Callable[[], Noted],
-        indices: Mapping[str, str] = reads.INDICES,
-        news_days: int = reads.NEWS_DAYS,
     ) -> None:
         self._collection = collection
         self._cutoff = collection.cutoff
         self._request = request
         self._companion = companion
         self._macro = macro
-        self._indices = indices
-        self._news_days = news_days
         self._reuse = accounts.reuse_rule(self._cutoff.date, request.settings.collect.reuse_accounts_days)
 
     def universe(self) -> Noted:
@@ -47,7 +47,7 @@ class UpstoxSource:
         (master,) = self._collection.answers([MASTER], parse_master)
         if master.value is None:
             raise ServiceError(f"Upstox gave no instrument master: {master.problem}. Run again later.")
-        listings = Listings(master.value, master.raw_id, self._companion.known_companies())
+        listings = Listings(master.value, master.raw_id, self._companion.known_companies(), self.market)
         joined = (
             listings.join(listed.table, others, is_typed(choice)) if listed else listings.everything(others)
         )
@@ -62,7 +62,7 @@ class UpstoxSource:
         return Noted(bars_table(SOURCE_CANDLES, parts), notes)
 
     def indices(self) -> Noted:
-        keys = {name: reads.index_key(theirs) for name, theirs in self._indices.items()}
+        keys = {name: reads.index_key(theirs) for name, theirs in self.index_names.items()}
         parts, notes = prices.collect_bars(self._collection, keys, "Indices")
         about_no_company = tuple(note.model_copy(update={"symbol": None}) for note in notes)
         return Noted(bars_table(SOURCE_INDICES, parts), about_no_company)
@@ -88,34 +88,21 @@ class UpstoxSource:
         return Noted(table, notes)
 
     def news(self, companies: pd.DataFrame) -> Noted:
-        """Upstox keeps a week of headlines, and earlier collections in the archive reach further back."""
         symbols = {reads.share_key(isin): symbol for symbol, isin in _isins(companies).items()}
         window = self._request.settings.data.news_window_days
-        today = [] if self._collection.is_past else self._news_pages(sorted(symbols))
-        earlier = self._collection.earlier("news_by_instrument", parse_news, window)
-        pages = [page for page in [*earlier, *(page for _, page in today)] if page.value]
-        rows = {
-            (article.key, article.url or article.title): article._asdict()
-            | {"symbol": symbols[article.key], "raw_id": page.raw_id}
-            for page in sorted(pages, key=lambda page: (page.day, page.raw_id), reverse=True)
-            for article in page.value.articles
-            if article.key in symbols
-        }
-        failed = {symbols[key]: page for keys, page in today for key in keys if page.value is None}
-        notes = gaps("headlines", failed.items()) + self._news_reach({page.day for page in pages}, window)
-        return Noted(SOURCE_NEWS.frame(rows.values()), notes)
+        return collect_news(self._collection, symbols, window, self.news_days)
 
     def corporate_actions(self, companies: pd.DataFrame) -> Noted:
-        """The folder may still know a renamed company by its old ticker."""
-        known = self._companion.known_companies()
+        # The folder may still know a renamed company by its old ticker.
         today = {isin: symbol for symbol, isin in _isins(companies).items()}
-        old = {then: today[isin] for then, isin in _isins(known).items() if today.get(isin, then) != then}
-        if not old:
-            return self._companion.corporate_actions(companies)
+        known = _isins(self._companion.known_companies())
+        old = {then: today[isin] for then, isin in known.items() if today.get(isin, then) != then}
         actions = self._companion.corporate_actions(pd.DataFrame({"symbol": [*companies["symbol"], *old]}))
-        symbols = actions.table["symbol"].astype("str").replace(old).astype("category")
-        table = actions.table.assign(symbol=symbols).drop_duplicates(["symbol", "ex_date", "kind", "subject"])
-        return Noted(table.reset_index(drop=True), actions.notes)
+        table = actions.table.assign(symbol=actions.table["symbol"].astype("str").replace(old))
+        if self._companion.has("candles"):
+            # `applied` then speaks of the folder's own candles, and Upstox adjusts for these kinds alone.
+            table["applied"] = table["kind"].isin(ADJUSTED_FOR).map({True: "true", False: "false"})
+        return Noted(SOURCE_ACTIONS.conform(table), actions.notes)
 
     def macro(self) -> Noted:
         return self._macro()
@@ -145,27 +132,7 @@ class UpstoxSource:
         rest = accounts.expected_requests(self._collection, isins, self._reuse)
         self._collection.announce(unpriced + rest + (math.ceil(len(keys) / reads.NEWS_BATCH) if rest else 0))
         # Candles can come without a valid token, so a bad one would otherwise show only after them.
-        self._collection.answers([accounts.ratios_read(isins[0])], parse_ratios)
-
-    def _news_pages(self, keys: list[str]) -> list[tuple[list[str], Answer]]:
-        def ask(wanted: list[tuple[list[str], int]]) -> list[tuple[list[str], Answer]]:
-            answers = self._collection.answers(
-                [_news_read(*each) for each in wanted], parse_news, "Headlines"
-            )
-            return [(batch, answer) for (batch, _), answer in zip(wanted, answers, strict=True)]
-
-        first = ask([(keys[at : at + reads.NEWS_BATCH], 1) for at in range(0, len(keys), reads.NEWS_BATCH)])
-        counts = [(batch, min(page.value.total_pages, LAST_NEWS_PAGE)) for batch, page in first if page.value]
-        return first + ask([(batch, number) for batch, count in counts for number in range(2, count + 1)])
-
-    def _news_reach(self, collected: set[dt.date], window: int) -> tuple[Note, ...]:
-        days = (self._cutoff.date - dt.timedelta(days=back) for back in range(window))
-        covered = sum(any(0 <= (then - day).days < self._news_days for then in collected) for day in days)
-        text = (
-            f"Headlines cover at most {covered} of the last {window} days. Upstox keeps {self._news_days} "
-            "days, and the archive adds those of earlier runs."
-        )
-        return (Note(code="short_news", text=text),) if covered < window else ()
+        self._collection.answers([accounts.ratios_read(isins[0])], parse_ratios, may_fail=True)
 
     def _archive_notes(self, master: Answer) -> tuple[Note, ...]:
         if not self._collection.is_past:
@@ -179,15 +146,3 @@ class UpstoxSource:
 def _isins(companies: pd.DataFrame) -> dict[str, str]:
     pairs = zip(companies["symbol"], companies["isin"], strict=True)
     return {symbol: isin for symbol, isin in pairs if isinstance(isin, str) and reads.is_isin(isin)}
-
-
-def _news_read(keys: list[str], page: int) -> Read:
-    return Read(
-        "news_by_instrument",
-        {
-            "category": "instrument_keys",
-            "instrument_keys": ",".join(keys),
-            "page_number": str(page),
-            "page_size": str(reads.NEWS_PAGE),
-        },
-    )

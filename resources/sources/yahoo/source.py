@@ -111,8 +111,9 @@ class YahooSource:
         tickers = {clean_symbol(name): name for name in companies["symbol"]}
         actions = self._files.corporate_actions(pd.DataFrame({"symbol": list(tickers)}))
         table = actions.table.assign(symbol=actions.table["symbol"].astype("str").map(tickers))
-        # A rights issue is scaled by its terms, not by the gap, so it would be counted a second time.
-        return Noted(tables.SOURCE_ACTIONS.conform(table[table["kind"] != "rights"]), actions.notes)
+        # Only these are scaled by the gap in the prices themselves, and so cannot be counted twice.
+        by_gap = table[table["kind"].isin(("demerger", "scheme"))].assign(price_factor=None, applied=None)
+        return Noted(tables.SOURCE_ACTIONS.conform(by_gap), actions.notes)
 
     def indices(self) -> Noted:
         names = {
