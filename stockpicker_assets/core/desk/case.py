@@ -37,16 +37,17 @@ def risks_to(call: str, standing: Sequence[PublishedClaim], figures: Figures) ->
     claimed = {
         column for claim in standing if claim.direction is Direction.NEGATIVE for column in claim.values
     }
-    measured = [] if call == "sell" and against else _warnings(figures)
+    measured = [] if call == "sell" and against else _warnings(figures, any_fall=not against)
     return [
         *(Risk(text=claim.statement, claim=claim.id) for claim in against),
         *(Risk(text=text) for column, text in measured if column not in claimed),
     ]
 
 
-def _warnings(figures: Figures) -> Iterator[tuple[str, str]]:
+def _warnings(figures: Figures, any_fall: bool) -> Iterator[tuple[str, str]]:
+    """With `any_fall`, even a shallow one counts: no share is without the risk of its own price."""
     fall, beta, band = map(figures.get, ("worst_drawdown_1y_pct", "beta_1y", "price_band_pct"))
-    if fall is not None and fall <= DEEP_FALL_PCT:
+    if fall is not None and fall < (0 if any_fall else DEEP_FALL_PCT):
         yield "worst_drawdown_1y_pct", f"Within the last year the price fell {-fall:.1f}% from a peak."
     if beta is not None and beta >= HIGH_BETA:
         yield "beta_1y", f"With a beta of {beta:.2f}, it moves further than the market does."

@@ -48,22 +48,32 @@ def wanted_reads(request: RunRequest) -> tuple[bool, bool]:
     return free or Lane.RISK in lanes or Lane.MACRO in lanes, free or Lane.MACRO in lanes
 
 
+class BackdropHistory:
+    """A source's indices and economic series with their release dates, from which any date can be cut."""
+
+    def __init__(self, indices: pd.DataFrame, macro: pd.DataFrame) -> None:
+        closes = indices[indices["close"] > 0]
+        closes = closes.assign(
+            series=closes["index"], kind="index", known_on=closes["date"], value=closes["close"]
+        )
+        texts = dict.fromkeys(("series", "raw_id", "raw_path"), "str")
+        parts = [part[BACKDROP.names].astype(texts) for part in (closes, _with_release_dates(macro))]
+        both = pd.concat(parts).sort_values([*BACKDROP.key, "value"])
+        self._table = BACKDROP.conform(both.drop_duplicates(list(BACKDROP.key)))
+        self._known_on = days(self._table["known_on"])
+        self._is_index = (self._table["kind"] == "index").to_numpy()
+
+    def known_at(self, cutoff: Cutoff) -> pd.DataFrame:
+        today = day(cutoff.date)
+        first = today - np.where(self._is_index, INDEX_DAYS, MACRO_DAYS)
+        last = np.where(self._is_index, day(cutoff.last_candle), today)
+        return self._table[(first <= self._known_on) & (self._known_on <= last)].reset_index(drop=True)
+
+
 def cut_backdrop(indices: pd.DataFrame, macro: pd.DataFrame, cutoff: Cutoff) -> pd.DataFrame:
-    """From the source's two tables to the `backdrop` table."""
-    first, last = pd.Timestamp(cutoff.date) - pd.Timedelta(days=INDEX_DAYS), pd.Timestamp(cutoff.last_candle)
-    closes = indices[indices["date"].between(first, last) & (indices["close"] > 0)]
-    closes = closes.assign(
-        series=closes["index"], kind="index", known_on=closes["date"], value=closes["close"]
-    )
-    figures = _with_release_dates(macro)
-    today = pd.Timestamp(cutoff.date)
-    figures = figures[figures["known_on"].between(today - pd.Timedelta(days=MACRO_DAYS), today)]
-    parts = [
-        part[BACKDROP.names].astype({"series": "str", "raw_id": "str", "raw_path": "str"})
-        for part in (closes, figures)
-    ]
-    both = pd.concat(parts).sort_values([*BACKDROP.key, "value"])
-    return BACKDROP.conform(both.drop_duplicates(list(BACKDROP.key)))
+    """The `backdrop` table of a single date."""
+    recent = indices[indices["date"] >= pd.Timestamp(cutoff.date) - pd.Timedelta(days=INDEX_DAYS)]
+    return BACKDROP.conform(BackdropHistory(recent, macro).known_at(cutoff))
 
 
 def _with_release_dates(macro: pd.DataFrame) -> pd.DataFrame:

@@ -1,134 +1,54 @@
-"""The evidence records that hold the desk's columns, each with the raw rows behind it."""
+"""The evidence records that hold the desk's columns."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import orjson
 import pandas as pd
 
-from schemas.columns import COLUMNS
+from schemas.columns import DESK_COLUMNS
 from schemas.columns.peers import COMPARED
-from stockpicker_assets.core.evidence.records import Source, record, sources_by, sources_of
-from stockpicker_assets.core.indicators.accounts import ITEMS
-from stockpicker_assets.core.indicators.technical import Candles
-from stockpicker_assets.core.lanes.backdrop import Backdrop
-from stockpicker_assets.core.lanes.macro import industry_groups, readings
-from stockpicker_assets.core.lanes.ownership import HOLDERS, cash_rows
+from stockpicker_assets.core.evidence.records import record
+from stockpicker_assets.core.lanes.origins import Origins
 from stockpicker_assets.core.lanes.peers import PEERS_KEY
-from stockpicker_assets.core.market.arrays import day, days, positions, spans
-from stockpicker_assets.core.market.filings import KEY_RATIOS
 from stockpicker_assets.core.market.known import Market
 
-RECENT_DAYS = 830
-"""Reaches the year before the oldest accounts that still count, which growth rates need."""
+KINDS = ("shareholding", "cash_flow", "peers_derived", "macro_derived", "risk_derived")
+_HELD_BY = {kind: [column.name for column in DESK_COLUMNS if column.evidence == kind] for kind in KINDS}
 
 
 def desk_records(
-    market: Market, rows: pd.DataFrame, symbols: Sequence[str] | None = None
+    market: Market, rows: pd.DataFrame, symbols: Sequence[str] | None = None, *, traced: bool = True
 ) -> Iterator[dict[str, str]]:
-    """`market` and `rows` are whole even where `symbols` asks for a few, since peers lie outside those."""
-    names = rows["symbol"].tolist()
-    wanted = range(len(names)) if symbols is None else np.flatnonzero(rows["symbol"].isin(symbols)).tolist()
-    origins = Origins(market, rows)
-    kinds: dict[str, Callable[[int], list[Source]]] = {
-        "shareholding": lambda at: origins.holdings.get(at, []),
-        "cash_flow": lambda at: origins.cash.get(at, []),
-        "peers_derived": lambda at: origins.figures([at, *origins.peers(at)]),
-        "macro_derived": origins.macro,
-        "risk_derived": origins.risk,
-    }
-    for kind, behind in kinds.items():
-        own = [name for name, column in COLUMNS.items() if column.evidence == kind]
-        held = _values(rows, [*own, *COMPARED] if kind == "peers_derived" else own)
-        for at in wanted:
-            if not held[at].keys().isdisjoint(own):
-                yield record(names[at], kind, market.date, held[at], behind(at))
-    figures, titles = _values(rows, COMPARED), rows["name"].tolist()
-    for at in wanted:
-        if peers := origins.peers(at):
-            table = [{"symbol": names[peer], "name": titles[peer], **figures[peer]} for peer in peers]
-            yield record(names[at], "peer_table", market.date, {"peers": table}, origins.figures(peers))
+    """`market` and `rows` are whole even where `symbols` asks for a few, since peers lie outside those.
 
+    A record that is not `traced` is the same but for its sources, which are left empty.
+    """
+    tickers, titles, bases = (rows[name].tolist() for name in ("symbol", "name", "basis"))
+    place = {symbol: at for at, symbol in enumerate(tickers)}
+    columns = {name: rows[name].tolist() for names in (*_HELD_BY.values(), COMPARED) for name in names}
+    origins = Origins(market, rows) if traced else None
 
-def _values(rows: pd.DataFrame, names: Sequence[str]) -> list[dict[str, float]]:
-    return [
-        {name: value for name, value in zip(names, row, strict=True) if not math.isnan(value)}
-        for row in rows[list(names)].to_numpy().tolist()
-    ]
+    def figures(at: int, names: Sequence[str]) -> dict[str, Any]:
+        return {name: columns[name][at] for name in names if not math.isnan(columns[name][at])}
 
-
-class Origins:
-    """The raw rows behind a company's columns. A company is its row number."""
-
-    def __init__(self, market: Market, rows: pd.DataFrame) -> None:
-        self._market = market
-        self._place = {symbol: at for at, symbol in enumerate(rows["symbol"].tolist())}
-        self._basis = [orjson.loads(basis) for basis in rows["basis"].tolist()]
-        self._currency = rows["currency"].tolist()
-        self._candles = Candles(market.candles, rows["symbol"])
-        self._industry = industry_groups(market.companies)
-        self._economy = cache(self._read_economy)
-        self._index = cache(self._read_index)
-        table = market.fundamentals
-        owner = positions(table["symbol"], rows["symbol"])
-        recent = days(table["period_end"]) >= day(market.date) - RECENT_DAYS
-
-        def filed(used: np.ndarray) -> dict[int, list[Source]]:
-            return sources_by(table, np.where(used, owner, -1))
-
-        self.holdings = filed(recent & (positions(table["item"], HOLDERS) >= 0))
-        self.cash = filed(np.logical_or(*cash_rows(table)))
-        self._accounts = filed(
-            (table["statement"] == KEY_RATIOS) | (recent & (positions(table["item"], ITEMS) >= 0))
-        )
-        self._listing = sources_by(market.companies, np.arange(len(rows)))
-        self._last_price = self._priced(self._candles.last, np.arange(len(rows)))
-        self._year = self._priced(self._candles.row_days_ago(365), np.arange(len(rows)))
-
-    def peers(self, at: int) -> list[int]:
-        return [self._place[symbol] for symbol in self._basis[at].get(PEERS_KEY, "").split(",") if symbol]
-
-    def figures(self, companies: Sequence[int]) -> list[Source]:
-        return _merged([part.get(at, []) for at in companies for part in (self._accounts, self._last_price)])
-
-    def risk(self, at: int) -> list[Source]:
-        index = self._index(self._currency[at], self._basis[at].get("beta_1y"))
-        return [*self._year.get(at, []), *index, *self._listing.get(at, [])]
-
-    def macro(self, at: int) -> list[Source]:
-        trend = self._industry_prices.get(self._industry[at], [])
-        economy = self._economy(self._currency[at], self._basis[at].get("market_return_90d_pct"))
-        return [*economy, *(trend if "industry_return_90d_pct" in self._basis[at] else [])]
-
-    @cached_property
-    def _industry_prices(self) -> dict[int, list[Source]]:
-        return self._priced(self._candles.row_days_ago(90), self._industry)
-
-    def _priced(self, since: np.ndarray, groups: np.ndarray) -> dict[int, list[Source]]:
-        """Each group's candles from row `since` to the last."""
-        first, end = np.maximum(since, self._candles.first), self._candles.last + 1
-        provenance = self._market.candles[["raw_id", "raw_path", "raw_row"]]
-        return sources_by(provenance.take(spans(first, end)), np.repeat(groups, end - first))
-
-    def _read_economy(self, currency: str, index_name: str | None) -> list[Source]:
-        found = readings(Backdrop(self._market, index_name), currency)
-        return self._of_backdrop([row for reading in found for row in reading.rows])
-
-    def _read_index(self, currency: str, basis: str | None) -> list[Source]:
-        index = basis and Backdrop(self._market, basis.removeprefix("against ")).index(currency)
-        return self._of_backdrop(index.rows.tolist()) if index else []
-
-    def _of_backdrop(self, rows: list[int]) -> list[Source]:
-        table = self._market.backdrop
-        return sources_of(table.take(rows)) if rows and table is not None else []
-
-
-def _merged(parts: Sequence[list[Source]]) -> list[Source]:
-    """One source for each file, where several companies' rows lie in the same one."""
-    rows: dict[tuple[str, str], list[list[int]]] = {}
-    for part in parts:
-        for source in part:
-            rows.setdefault((source["raw_id"], source["raw_path"]), []).extend(source["rows"])
-    return [{"raw_id": raw_id, "raw_path": path, "rows": runs} for (raw_id, path), runs in rows.items()]
+    for at in range(len(rows)) if symbols is None else np.flatnonzero(rows["symbol"].isin(symbols)).tolist():
+        peers = [place[symbol] for symbol in orjson.loads(bases[at]).get(PEERS_KEY, "").split(",") if symbol]
+        held = {kind: figures(at, names) for kind, names in _HELD_BY.items()}
+        if peers:
+            held["peers_derived"] |= figures(at, COMPARED)
+            table = [
+                {"symbol": tickers[peer], "name": titles[peer], **figures(peer, COMPARED)} for peer in peers
+            ]
+            held["peer_table"] = {"peers": table}
+        for kind, values in held.items():
+            if values:
+                yield record(
+                    tickers[at],
+                    kind,
+                    market.date,
+                    values,
+                    origins.sources(kind, at, peers) if origins else [],
+                )
