@@ -2,7 +2,8 @@
 
 import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from resources.governance.budget import Budget, NoTicketError
 from resources.governance.leases import Lease
 from resources.models.address import check_access
 from resources.models.outcome import Outcome
+from resources.models.pace import LONGEST_WAIT_SECONDS, Pace
 from resources.models.process import ModelProcess, model_process
 from schemas.calls import AUDIT_LANE, ModelCall, Usage
 from schemas.costs import Attempt, StoredReply
@@ -21,7 +23,7 @@ from schemas.settings.models import ModelSettings
 if TYPE_CHECKING:
     from resources.home import Home
 
-_LONGEST_WAIT_SECONDS = 300
+_RECHECK_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,8 @@ class Sender:
         self._budget = Budget(home)
         self._stack = stack
         self._process: ModelProcess | None = None
-        self._slots = threading.Semaphore(models.concurrency_limit)
+        self._pace = Pace(models.concurrency_limit)
         self._changed = threading.Condition()
-        self._in_flight = 0
         self._stop: StockpickerError | None = None
         self._stopped = threading.Event()
         self._outage: str | None = None
@@ -57,23 +58,22 @@ class Sender:
         """Some call has had the provider's attention, in this run or an earlier one."""
 
     def send(self, call: ModelCall, digest: str) -> Sent:
-        with self._slots:
+        try:
+            sent, outcome = self._attempt(call, digest, ())
+        except NoTicketError as error:
+            return self._unasked(call, digest, str(error))
+        while self._waited_to_retry(outcome, len(sent.attempts)):
             try:
-                sent, outcome = self._attempt(call, digest, ())
-            except NoTicketError as error:
-                return self._unasked(call, digest, str(error))
-            while outcome.retry and len(sent.attempts) < self._models.attempts and self._pause(outcome, sent):
-                try:
-                    sent, outcome = self._attempt(call, digest, sent.attempts)
-                except NoTicketError:
-                    break
-                except StockpickerError as error:
-                    return replace(sent, stop=error)
-            if outcome.stop_status:
-                self._halt(error_for_status(outcome.stop_status, outcome.failure or ""))
-            elif outcome.turned_away:
-                self._note_outage(call, outcome.failure)
-            return replace(sent, stop=self._stop)
+                sent, outcome = self._attempt(call, digest, sent.attempts)
+            except NoTicketError:
+                break
+            except StockpickerError as error:
+                return replace(sent, stop=error)
+        if outcome.stop_status:
+            self._halt(error_for_status(outcome.stop_status, outcome.failure or ""))
+        elif outcome.turned_away:
+            self._note_outage(call, outcome.failure)
+        return replace(sent, stop=self._stop)
 
     def close(self) -> None:
         self._halt(RefusedError("The door to the model is closed."))
@@ -86,49 +86,63 @@ class Sender:
             raise ServiceError(f"No model call was answered. {self._outage}")
 
     def _attempt(self, call: ModelCall, digest: str, earlier: tuple[Attempt, ...]) -> tuple[Sent, Outcome]:
-        process, ticket = self._take_ticket(call)
-        try:
+        with self._turn(call) as (process, ticket):
             started, clock = time.time(), time.perf_counter()
             outcome = self._request(process, call, ticket)
             seconds = time.perf_counter() - clock
+            self._learn(outcome)
             usage = None if outcome.usage is None else Usage(**outcome.usage)
-            cost = self._cost(call, ticket, outcome, usage)
-            stored = StoredReply(call=digest, text=outcome.text, failure=outcome.failure, usage=usage)
-            reply = self._home.raw.put(stored.to_bytes())
             attempt = Attempt(
                 ticket=ticket.id,
                 started=started,
                 seconds=seconds,
-                cost_usd=cost,
+                cost_usd=self._cost(call, ticket, outcome, usage),
                 usage=usage,
                 failure=outcome.failure,
             )
-            self._budget.settle(ticket, cost)
-            facts = attempt.model_dump(exclude={"started", "seconds"}) | call.model_dump(
-                include={"purpose", "lane"}
-            )
-            self._log("model_call", digest, reply, account=ticket.account, model=call.model.name, **facts)
-        finally:
-            with self._changed:
-                self._in_flight -= 1
-                self._changed.notify_all()
-        self.served |= not outcome.turned_away
+            stored = StoredReply(call=digest, text=outcome.text, failure=outcome.failure, usage=usage)
+            reply = self._home.raw.put(stored.to_bytes())
+            self._budget.settle(ticket, attempt.cost_usd)
+            facts = attempt.model_dump(exclude={"started", "seconds"})
+            facts |= {"purpose": call.purpose, "lane": call.lane, "model": call.model.name}
+            self._log("model_call", digest, reply, account=ticket.account, **facts)
         return Sent(reply, (*earlier, attempt), usable=outcome.failure is None), outcome
 
-    def _take_ticket(self, call: ModelCall) -> tuple[ModelProcess, Ticket]:
+    @contextmanager
+    def _turn(self, call: ModelCall) -> Iterator[tuple[ModelProcess, Ticket]]:
+        """A place among the requests in flight, with its ticket."""
         with self._changed:
-            while self._stop is None:
-                process = self._started()  # First, so that a missing key or a failed seal costs no ticket.
-                try:
-                    ticket = self._budget.issue(self._plan, self._run_id, self._lease.id, call)
-                except NoTicketError as error:
-                    if not (error.for_now and self._in_flight):
-                        raise
-                    self._changed.wait()
-                else:
-                    self._in_flight += 1
-                    return process, ticket
+            while not (taken := self._take_ticket(call)):
+                self._changed.wait(self._pace.pause() or _RECHECK_SECONDS)
+            self._pace.in_flight += 1
+        try:
+            yield taken
+        finally:
+            with self._changed:
+                self._pace.in_flight -= 1
+                self._changed.notify_all()
+
+    def _take_ticket(self, call: ModelCall) -> tuple[ModelProcess, Ticket] | None:
+        """None means not yet."""
+        if self._stop:
             raise self._stop
+        if not self._pace.has_room():
+            return None
+        process = self._started()  # First, so that a missing key or a failed seal costs no ticket.
+        try:
+            return process, self._budget.issue(self._plan, self._run_id, self._lease.id, call)
+        except NoTicketError as error:
+            if error.for_now and self._pace.in_flight:
+                return None
+            raise
+
+    def _learn(self, outcome: Outcome) -> None:
+        with self._changed:
+            self._pace.learn(outcome)
+            self.served |= not outcome.turned_away
+            # A server that has never answered is down, not faltering, and retries would only use up spares.
+            if outcome.stop_status and not (outcome.retry and self.served):
+                self._halt(error_for_status(outcome.stop_status, outcome.failure or ""))
 
     def _started(self) -> ModelProcess:
         if self._process is None:
@@ -167,12 +181,16 @@ class Sender:
             )
         return cost
 
-    def _pause(self, outcome: Outcome, sent: Sent) -> bool:
-        """Wait before a retry. False if there should be none."""
+    def _waited_to_retry(self, outcome: Outcome, attempts: int) -> bool:
         wait = outcome.retry_after
         if wait is None:
-            wait = min(self._models.retry_seconds * 2 ** (len(sent.attempts) - 1), _LONGEST_WAIT_SECONDS)
-        if wait > _LONGEST_WAIT_SECONDS:
+            wait = min(self._models.retry_seconds * 2 ** (attempts - 1), LONGEST_WAIT_SECONDS)
+        if (
+            self._stop
+            or not outcome.retry
+            or attempts >= self._models.attempts
+            or wait > LONGEST_WAIT_SECONDS
+        ):
             return False
         progress.say(f"{outcome.failure} Trying again in {wait:g} s.")
         return not self._stopped.wait(wait)

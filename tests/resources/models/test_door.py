@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 
 import pytest
 
@@ -129,6 +130,20 @@ def test_a_retry_waits_as_told_takes_a_spare_and_a_refused_request_costs_nothing
     assert answered.started - turned_away.started >= 0.3
 
 
+def test_an_account_that_allows_two_requests_at_once_is_served_within_the_default_spares(home, server):
+    allowed, calls = threading.Semaphore(2), calls_for(SETTINGS, [f"S{number}" for number in range(30)])
+
+    def limited(_):
+        if not allowed.acquire(blocking=False):
+            return Act(status=429, headers={"retry-after": "0.05"})
+        time.sleep(0.05)
+        return allowed.release()
+
+    server.script = limited
+
+    assert [reply.failure for reply in ask_all(home, SETTINGS, calls)] == [None] * 30
+
+
 def test_when_the_spares_run_out_a_call_fails_and_nothing_more_is_sent(home, server):
     settings = settings_for(PAID, {"spare_tickets": 1, "spare_share": 2}, concurrency=1)
     server.script = lambda request: None if request.number == 1 else Act(status=503)
@@ -161,7 +176,7 @@ def test_a_server_that_is_not_running_is_named_and_costs_nothing(home, server, m
         with pytest.raises(ServiceError, match=r"Cannot reach 127\.0\.0\.1.*refused"):
             ask_all(home, SETTINGS, calls)
 
-    assert Budget(home).spent_usd(plan_for(SETTINGS, calls)) == 0
+    assert (Budget(home).spent_usd(plan_for(SETTINGS, calls)), len(entries(home, "ticket"))) == (0, 1)
 
 
 def test_a_missing_key_is_bad_input_and_spends_no_ticket(home, server, monkeypatch):
