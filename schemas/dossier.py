@@ -75,7 +75,7 @@ class PublishedClaim(Record):
     verdict: Verdict
     reason: str
     points: float | None = None
-    """Its part of the score, if it stands. 0 where a stronger claim on the same measures counts instead."""
+    """Its part of the score: 0 if a stronger claim on its measures counts, None if it has no weight."""
     target: str | None = None
     struck_by: str | None = None
     disputed_by: str | None = None

@@ -40,7 +40,8 @@ def dossier(
     documents = {JSON_DOCUMENT: published.to_bytes(), MARKDOWN_DOCUMENT: markdown.encode()}
     # The entry goes first, so that no crash can leave a document that the ledger does not vouch for.
     hashes = {name: sha256(data) for name, data in documents.items()}
-    step.home.ledger.append("dossier", run.id, body=published.receipt.body, documents=hashes)
+    tables = {asset: run.pin(asset).table for asset in run.assets() if asset != "dossier"}
+    step.home.ledger.append("dossier", run.id, body=published.receipt.body, documents=hashes, tables=tables)
     for name, data in documents.items():
         run.put_document(name, data)
     step.metadata.update(

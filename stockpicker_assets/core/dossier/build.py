@@ -104,7 +104,8 @@ def _company(
 ) -> Company:
     own = [checked for checked in hearing.claims if checked.symbol == decision.symbol]
     standing = [checked for checked in own if checked.standing]
-    shares = {key: total([share]) for key, share in points(standing, settings.scoring).items()}
+    weighed = [each for each in standing if each.claim and settings.scoring.weight(each.claim.lane)]
+    shares = {key: total([share]) for key, share in points(weighed, settings.scoring).items()}
 
     def publish(claims: Iterable[CheckedClaim]) -> tuple[PublishedClaim, ...]:
         return tuple(_without_unchecked_words(published_claim(each, headlines)) for each in claims)
@@ -120,7 +121,7 @@ def _company(
             for answer in hearing.answers
             if decision.symbol in answer.symbols
         },
-        claims=tuple(each.model_copy(update={"points": shares[each.id]}) for each in publish(standing)),
+        claims=tuple(each.model_copy(update={"points": shares.get(each.id)}) for each in publish(standing)),
         dropped=publish(each for each in own if not each.standing and each.target is None),
         attacks=publish(each for each in own if each.target is not None),
         notes=company_notes(snapshot, row),

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from schemas.columns import CORE_LANES
@@ -142,13 +142,17 @@ def rules_grid(rules: Sequence[RuleCount]) -> Grid:
     )
 
 
-def picks(dossier: Dossier, links: bool = True) -> Iterator[Block]:
+def _to_its_section(company: Company) -> Cell:
+    return Cell(company.symbol, to=company_title(company))
+
+
+def picks(dossier: Dossier, link: Callable[[Company], Cell] = _to_its_section) -> Iterator[Block]:
     if not dossier.companies:
         return
     columns = ("Symbol", "Company", "Call", "Close", "Score", *map(capital, CORE_LANES), "Claims", "Rank")
     rows: list[list[str | Cell]] = [
         [
-            Cell(company.symbol, to=company_title(company) if links else ""),
+            link(company),
             short_name(company.name),
             call_cell(company.call),
             price(company.close, company.currency),

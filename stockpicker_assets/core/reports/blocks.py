@@ -65,6 +65,8 @@ class Cell:
     badge: bool = False
     to: str = ""
     """The title of the section that it links to."""
+    query: Sequence[tuple[str, str]] = ()
+    """In the dashboard, the parameters of the address that it links to."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,85 @@
+"""What changed since the run before, and which earlier claims no longer hold."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from resources.home import Home
+from resources.stores.runs import Run
+from stockpicker_assets.core.dossier.blocks import call_cell
+from stockpicker_assets.core.reports import Block, Card, Cell, Grid, Section, Text, Tile, Tiles
+from stockpicker_assets.core.reports.text import capital
+from stockpicker_assets.dashboard.kit import show
+from stockpicker_assets.dashboard.tracing import traceable
+from stockpicker_assets.services.diff import diff_runs, previous_run
+
+BROKEN_SHOWN = 60
+_KINDS = {"entered": Cell("Entered", "good"), "left": Cell("Left", "bad"), "call": Cell("Changed", "warn")}
+
+
+def changes(home: Home, run: Run) -> None:
+    show([_since_the_run_before(home, run)])
+    if not run.has("thesis_watch"):
+        return
+    watched = run.table("thesis_watch")
+    show([Section("Thesis watch", list(_tally(watched)))])
+    broken = watched[watched["status"] == "broken"].to_dict("records")
+    for position, row in enumerate(broken[:BROKEN_SHOWN]):
+        if row["origin"] == "user":
+            show([_broken(row)])  # A user's own claim was in no dossier, so it has no trace.
+        else:
+            traceable(_broken(row), home, None, f"broken-{position}")
+    if len(broken) > BROKEN_SHOWN:
+        show([Text("`stockpicker export thesis_watch` lists the rest.", muted=True)])
+
+
+def _since_the_run_before(home: Home, run: Run) -> Section:
+    before = previous_run(home, run)
+    if before is None:
+        return Section("Since the run before", [Text("There is no earlier run to compare with.", muted=True)])
+    rows = [
+        (
+            each.symbol,
+            _KINDS[each.kind],
+            _call(each.before),
+            _call(each.after),
+            capital(each.cause),
+            each.detail,
+        )
+        for each in diff_runs(home, before, run).changes
+    ]
+    grid = Grid(("Symbol", "Change", "Was", "Now", "Cause", "Detail"), rows, minor=(5,))
+    unchanged = Text("The shortlist and every call are the same.", muted=True)
+    return Section(
+        "Since the run before", [grid if rows else unchanged], subtitle=f"{before.date}, run {before.id[:8]}"
+    )
+
+
+def _call(call: str | None) -> Cell:
+    return call_cell(call) if call else Cell("")
+
+
+def _tally(watched: pd.DataFrame) -> Iterator[Block]:
+    if watched.empty:
+        yield Text("No earlier dossier has a claim to test again.", muted=True)
+        return
+    counts = Counter(watched["status"])
+    yield Text("Every standing claim of earlier dossiers, tested again on this snapshot.", muted=True)
+    yield Tiles(
+        [
+            Tile("Now false", str(counts["broken"]), tone="bad" if counts["broken"] else None),
+            Tile("Still hold", str(counts["holds"])),
+            Tile("Cannot be tested", str(counts["unknown"])),
+        ]
+    )
+
+
+def _broken(row: Mapping[str, Any]) -> Card:
+    positive = row["direction"] == "positive"
+    whose = "your claim" if row["origin"] == "user" else "claimed"
+    when = f" on {row['made_on']:%d %b %Y}" if pd.notna(row["made_on"]) else ""
+    tag = f"{row['symbol']} · {'a strength' if positive else 'a worry'} has gone · {whose}{when}"
+    lines = [("Since then", row["change"]), ("Tested now", row["test"])]
+    return Card(row["text"], "bad" if positive else "good", tag, lines, row["claim_id"])

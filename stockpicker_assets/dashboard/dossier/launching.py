@@ -1,0 +1,133 @@
+"""Compiling a plan, approving it, and following a run."""
+
+from collections import Counter
+
+import streamlit as st
+
+from schemas.plan import SpendPlan
+from schemas.runs import IST
+from stockpicker_assets.core.reports import Block, Callout, Grid, Pairs, Section, Text, Tile, Tiles
+from stockpicker_assets.core.reports.markdown import escape
+from stockpicker_assets.core.reports.text import capital
+from stockpicker_assets.dashboard.dossier.state import Asked, Current, go_to, past_runs
+from stockpicker_assets.dashboard.kit import show
+from stockpicker_assets.services.background import Job, Order
+
+STEPS = {
+    "instrument_master": "Listing the companies",
+    "candles": "Collecting prices",
+    "fundamentals": "Collecting accounts",
+    "news": "Collecting headlines",
+    "indicator_rows": "Working out the indicators",
+    "evidence_index": "Indexing the evidence",
+    "snapshot": "Freezing the snapshot",
+    "shortlist": "Screening",
+    "spend_plan": "Compiling the spend plan",
+    "claims": "The analysts are arguing",
+    "validated_claims": "Checking the claims",
+    "audited_claims": "The auditor is attacking",
+    "dossier": "Writing the dossier",
+}
+VOID = "The controls changed after this plan was compiled, so it cannot be approved. Compile again."
+
+
+def obstacle(now: Current, asked: Asked | None) -> str | None:
+    """Why the waiting plan cannot be approved. Once void it stays so, even if the controls go back."""
+    if now.plan is None:
+        return None
+    if asked != now.asked:
+        st.session_state["void"] = now.run_id
+    if st.session_state.get("void") == now.run_id:
+        return VOID
+    ceiling = now.asked.request.settings.budget.ceiling_usd
+    if now.plan.total_usd > ceiling:
+        return f"The worst case is above the ceiling of ${ceiling:.2f}. Raise it, or take fewer candidates."
+    return None
+
+
+def buttons(now: Current, asked: Asked | None) -> None:
+    """`asked` is None while the controls contradict each other."""
+    base = now.frozen_for(asked) if asked else None
+    if base and st.checkbox("Collect the data again", key=f"again-{now.run_id}"):
+        base = None
+    approvable = now.plan is not None and obstacle(now, asked) is None
+    can_compile = asked is not None and not now.running
+    look = "secondary" if approvable else "primary"
+    left, right = st.columns(2, gap="xsmall")
+    compiled = left.button("Compile spend plan", type=look, disabled=not can_compile, width="stretch")
+    approved = right.button("Approve and run", type="primary", disabled=not approvable, width="stretch")
+    if asked and compiled and can_compile:
+        reuse = {"base": base.id, "after": "snapshot"} if base else {}
+        _start(now, Order(request=asked.request, date=asked.date, until="spend_plan", **reuse))
+    if asked and approved and approvable and now.plan:
+        order = {"base": now.run_id, "after": "spend_plan", "approve": now.plan.hash}
+        _start(now, Order(request=asked.request, date=asked.date, **order))
+
+
+def _start(now: Current, order: Order) -> None:
+    go_to(Job.start(now.home, order).run_id)
+    st.rerun()
+
+
+def past_runs_box(now: Current) -> None:
+    labels = {
+        run.id: f"{run.date} · {run.record.request.source} · {run.settings.models.model} · "
+        f"{run.id[:8]} · made {run.record.started_at.astimezone(IST):%d %b %H:%M}"
+        for run in past_runs(now.home)
+    }
+    key = f"past-{now.run_id}-{now.running}"
+    st.selectbox(
+        "Past runs",
+        labels,
+        list(labels).index(now.run_id) if now.run_id in labels else None,
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=lambda: st.session_state[key] and go_to(st.session_state[key]),
+        placeholder="Choose a run" if labels else "None yet",
+    )
+
+
+@st.fragment(run_every=1)
+def progress_bar(job: Job) -> None:
+    status = job.status()
+    if status.finished:
+        st.rerun()
+    order, names = job.order, list(STEPS)
+    steps = names[
+        names.index(order.after) + 1 if order.after else 0 : names.index(order.until or "dossier") + 1
+    ]
+    run = job.home.runs.find(job.run_id)
+    done = sum(map(run.has, steps)) if run else 0
+    doing = STEPS.get(status.task, capital(status.task)) or "Working"
+    count = f": {status.done:,} of {status.total:,}" if status.total else ""
+    st.progress(done / len(steps), escape(doing + count) if run else "Starting Dagster")
+    lasting = f"Dagster run {job.run_id[:8]}. It goes on if you reload or close this page."
+    show([Text(f"{status.message} {lasting}", muted=True)])
+
+
+def plan_section(plan: SpendPlan, ceiling: float, problem: str | None) -> Section:
+    if problem == VOID:
+        return Section("Spend plan", [Text(VOID)], "void", "bad")
+    calls = Counter((line.lane, line.model.name) for line in plan.lines)
+    rows = []
+    for (lane, model), count in calls.items():
+        lines = [line for line in plan.lines if (line.lane, line.model.name) == (lane, model)]
+        expected, worst = sum(line.expected_usd for line in lines), sum(line.worst_usd for line in lines)
+        rows.append((capital(lane), model, str(count), f"${expected:.2f}", f"${worst:.2f}"))
+    rows.append(
+        ("Spares", "for retries, repairs and probes", str(plan.spare_tickets), "", f"${plan.spare_usd:.2f}")
+    )
+    tiles = [
+        Tile("Worst case", f"${plan.total_usd:.2f}", "the most that it can cost"),
+        Tile("Expected", f"${plan.expected_usd:.2f}"),
+        Tile("Your ceiling", f"${ceiling:.2f}"),
+        Tile("Model calls", str(len(plan.lines)), f"and {plan.spare_tickets} spares"),
+    ]
+    blocks: list[Block] = [
+        Callout(problem, "bad") if problem else Text("Press “Approve and run” to allow exactly these calls."),
+        Tiles(tiles),
+        Grid(("Lane", "Model", "Calls", "Expected", "Worst case"), rows, right=(2, 3, 4), minor=(3,)),
+        Pairs([("Plan hash", plan.hash), ("Seal", plan.seal_level)]),
+    ]
+    badge = "over the ceiling" if problem else "awaits approval"
+    return Section("Spend plan", blocks, badge, "bad" if problem else "warn")

@@ -1,0 +1,107 @@
+"""The main page: screen, plan, run and read."""
+
+import streamlit as st
+
+from resources.home import Home
+from schemas.dossier import FICTIONAL, NOTICE
+from schemas.errors import InputError
+from stockpicker_assets.core.dossier import pages
+from stockpicker_assets.core.dossier.preview import preview
+from stockpicker_assets.core.dossier.snapshots import is_fictional
+from stockpicker_assets.core.reports import Bullets, Callout, Report, Text
+from stockpicker_assets.core.screen import screen_config_hash
+from stockpicker_assets.dashboard.dossier import launching
+from stockpicker_assets.dashboard.dossier.controls import controls
+from stockpicker_assets.dashboard.dossier.state import Asked, Current, current, default_asked, snapshot_of
+from stockpicker_assets.dashboard.dossier.tabs import View, tabs
+from stockpicker_assets.dashboard.kit import show
+
+TITLE = "Dossier"
+ORDER = 10
+
+WELCOME = (
+    "Choose a source and a date on the left. The sample market needs no key and no files.",
+    "Press “Compile spend plan”. It collects the data and screens it, and calls no model.",
+    "Move the sliders until you like the shortlist, and compile again.",
+    "Press “Approve and run”. With the offline analyst it costs nothing.",
+)
+MOVED = "The funnel and shortlist follow the sliders. The tabs below still show this dossier as it was run."
+
+
+def render(home: Home) -> None:
+    now = current(home)
+    with st.sidebar:
+        asked, mistake = _sidebar(now)
+    _heading(now)
+    show(Callout(text, "bad") for text in (mistake, now.error) if text)
+    if now.job and now.running:
+        launching.progress_bar(now.job)
+    if now.plan:
+        ceiling = now.asked.request.settings.budget.ceiling_usd
+        with st.container(border=True):
+            show([launching.plan_section(now.plan, ceiling, launching.obstacle(now, asked))])
+    if now.frozen:
+        _screen_and_tabs(now, asked or now.asked)
+    elif not now.running:
+        show([Bullets(WELCOME)])
+    show([Text(NOTICE, muted=True)])
+
+
+def _sidebar(now: Current) -> tuple[Asked | None, str | None]:
+    resets = st.session_state.setdefault("resets", {})
+    start = default_asked(now.home) if now.run_id in resets else now.asked
+    companies = len(snapshot_of(now.frozen).table("indicator_rows")) if now.frozen else 0
+    asked, mistake = None, None
+    try:
+        asked = controls(start, f"{now.run_id}-{resets.get(now.run_id)}", companies)
+    except InputError as error:
+        mistake = str(error)
+    if st.button("Reset to my defaults", type="tertiary"):
+        resets[now.run_id] = resets.get(now.run_id, 0) + 1
+        st.rerun()
+    with st.container(key="actions"):
+        launching.buttons(now, asked)
+        launching.past_runs_box(now)
+    return asked, mistake
+
+
+def _heading(now: Current) -> None:
+    fictional = [Callout(FICTIONAL)] if now.frozen and is_fictional(snapshot_of(now.frozen)) else []
+    day = pages.long_date(now.asked.date)
+    if now.dossier:
+        show(Report(f"Dossier for {day}", pages.subtitle(now.dossier), fictional))
+    elif now.run_id:
+        show(Report(f"Screen for {day}", f"Source: {now.asked.request.source}", fictional))
+    else:
+        show(Report("Stockpicker", "From a whole exchange to a short dossier in which every line is tested."))
+
+
+def _screen_and_tabs(now: Current, asked: Asked) -> None:
+    assert now.frozen is not None
+    snapshot, settings = snapshot_of(now.frozen), asked.request.settings
+    live = preview(snapshot.table("indicator_rows"), settings, now.dossier)
+    moved = now.dossier is not None and screen_config_hash(settings) != now.dossier.hashes.screen_config
+    if asked.market != now.asked.market:
+        show(
+            [
+                Callout(
+                    f"This is still the data of {now.asked.date}. Compile a spend plan to collect anew.", None
+                )
+            ]
+        )
+    show([live.funnel, *([Callout(MOVED, None)] if moved else [])])
+    with st.expander("Shortlist at these settings", expanded=moved or now.dossier is None):
+        show(live.blocks)
+    if now.dossier:
+        tabs(
+            View(
+                now.home,
+                now.frozen,
+                snapshot,
+                now.frozen.table("shortlist"),
+                now.frozen.settings,
+                now.dossier,
+            )
+        )
+    else:
+        tabs(View(now.home, now.frozen, snapshot, live.shortlist, settings, None))
