@@ -31,7 +31,12 @@ from stockpicker_assets.core.themes.tables import answers_table, leads_table, re
 
 PHASE = "themes"
 FICTIONAL = Note(
-    code="fictional", text="This is the sample corpus. Its papers, articles and firms are fictional."
+    code="fictional",
+    text="This is the sample corpus. It covers the default topics, and all that it says is fictional.",
+)
+SAMPLE_LISTINGS = Note(
+    code="sample_listings",
+    text="Vehicles were looked up in the sample market, which lists no real company. Choose a --source.",
 )
 
 
@@ -90,7 +95,8 @@ def theme_leads(
     check_search(request, step.run.date, clock.now().date())  # A plan may be approved on a later day.
     turns = Turns(lambda: _models(step, budget, analyst), lambda: collector.search(step), freeze)
     leads, notes = Research(step.run.date, step.settings, not_set_up(request)).run(turns)
-    return Noted(leads_table(leads), (FICTIONAL, *notes) if is_fictional(request) else notes)
+    caveats = [FICTIONAL] if is_fictional(request) else [SAMPLE_LISTINGS] * (request.source == "sample")
+    return Noted(leads_table(leads), (*caveats, *notes))
 
 
 @table_asset(tables.THEME_EVIDENCE, phase=PHASE, lineage={"values": [("theme_leads", "record")]})
@@ -150,7 +156,8 @@ def theme_alerts(
 ) -> pd.DataFrame:
     """The promoted themes that are not repeats, and exit signals. Saved as themes.json and themes.md."""
     run, notes = step.run, step.run.pin("theme_leads").notes
-    history = earlier_results(step.home.runs, run, fictional=FICTIONAL in notes)
+    fictional = any(note.code == FICTIONAL.code for note in notes)
+    history = earlier_results(step.home.runs, run, fictional)
     alerts = recent_alerts(history, run.date, step.settings.themes.repeat_days)
     candidates = merged(records(Theme, theme_scores))
     with _models(step, budget, analyst) as door:
@@ -159,7 +166,7 @@ def theme_alerts(
     result = ThemeResult(
         run_id=run.id,
         date=run.date,
-        fictional=FICTIONAL in notes,
+        fictional=fictional,
         plan=run.pin("theme_plan").notes[0].text,
         model="the offline analyst" if offline else step.settings.models.choice(calls.LANE).name,
         alerts=tuple(theme for theme in themes if theme.novelty == "new"),

@@ -10,10 +10,9 @@ from schemas.errors import InputError
 from schemas.record import Record
 from schemas.settings import Settings
 from schemas.settings.themes import THRESHOLDS
-from schemas.themes import Theme
 from stockpicker_assets.core.themes.replay import Change, changes, score_frozen
 
-__all__ = ["Replayed", "alerts_on", "chosen_runs", "latest_run", "load_result", "replay"]
+__all__ = ["Replayed", "chosen_runs", "latest_run", "load_result", "replay"]
 
 
 class Replayed(Record):
@@ -27,14 +26,6 @@ class Replayed(Record):
 
 def latest_run(home: Home, date: dt.date | None = None) -> Run | None:
     return next(iter(finished_runs(home.runs, date)), None)
-
-
-def alerts_on(home: Home, date: dt.date) -> list[Theme]:
-    """Every alert of a date, though a second run that day no longer found it new."""
-    results = [load_result(run) for run in finished_runs(home.runs, date)]
-    return [
-        alert for one in reversed(results) if one.fictional == results[0].fictional for alert in one.alerts
-    ]
 
 
 def chosen_runs(home: Home, run_id: str | None, date: dt.date | None) -> list[Run]:

@@ -12,9 +12,16 @@ from resources.models.offline import themes
 from resources.models.offline.analyst import analyse
 from resources.models.offline.auditor import audit
 
+
+def _batch(brief: dict[str, Any]) -> dict[str, Any]:
+    """Many briefs on one ticket, for a backtest."""
+    return {"replies": [ROLES[one["role"]](one) for one in brief["briefs"]]}
+
+
 ROLES: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
     "analyst": analyse,
     "auditor": audit,
+    "batch": _batch,
     "theme_search": themes.propose,
     "theme_rating": themes.rate,
     "theme_attack": themes.attack,

@@ -145,7 +145,7 @@ RISK_RULES = (
     Rule(
         POSITIVE,
         lambda c: c.traded_value_mn >= 1500,
-        "Liquidity is high, with a traded value of {traded_value_mn} million a day.",
+        "Liquidity is high, with a traded value of {traded_value_mn} a day.",
         "traded_value_mn < 1000",
         "A private investor can leave on any day without moving the price.",
         0.2,
@@ -153,7 +153,7 @@ RISK_RULES = (
     Rule(
         NEGATIVE,
         lambda c: c.traded_value_mn <= 60,
-        "Liquidity is low, with a traded value of {traded_value_mn} million a day.",
+        "Liquidity is low, with a traded value of {traded_value_mn} a day.",
         "traded_value_mn > 100",
         "Leaving in a hurry would move the price.",
         0.45,

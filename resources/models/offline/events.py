@@ -109,7 +109,7 @@ EVENTS = (
         any_of(r"\b(?:gets|receives?|secures?|wins?)\b.{0,24}\b(?:us ?)?fda\b.{0,16}\b(?:approval|nod)\b"),
     ),
     Event(
-        "margins", NEGATIVE, 0.35, "a squeeze",
+        "margins", NEGATIVE, 0.35, "higher costs",
         "When costs outrun prices, growth in sales does not reach the owners.",
         any_of(r"\bmargins? (?:pressure|squeeze|contracts?|shrinks?|narrows?|miss)\b"),
     ),

@@ -70,7 +70,6 @@ def _leads(text: str, named: re.Match[str]) -> bool:
 
 
 def _concerns(event: Event, text: str, named: re.Match[str]) -> bool:
-    if _leads(text, named):
-        # A broker or a rating agency leads the headlines in which it rates others.
-        return not (event.topic == "rating" and _AS_SOURCE.match(text, named.end()))
-    return event.done_to and bool(_OBJECT_OF.search(text[: named.start()]))
+    if event.topic == "rating" and _AS_SOURCE.match(text, named.end()):
+        return False  # Brokers and rating agencies are listed too, and here it rates someone else.
+    return _leads(text, named) or (event.done_to and bool(_OBJECT_OF.search(text[: named.start()])))

@@ -3,13 +3,23 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from types import SimpleNamespace
+from functools import cached_property
 from typing import Any
 
 from schemas.columns import COLUMNS
 
 Brief = dict[str, Any]
 POSITIVE, NEGATIVE = "positive", "negative"
+
+
+class _Figures:
+    """A company's columns as attributes. A missing one is NaN, with which every comparison is false."""
+
+    def __init__(self, figures: dict[str, float]) -> None:
+        self._figures = figures
+
+    def __getattr__(self, name: str) -> float:
+        return self._figures.get(COLUMNS[name].name, float("nan"))
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,7 @@ class Rule:
     justification: str
     confidence: float
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """The columns that it tests, then those that it only shows."""
         names = re.findall(r"\w+", self.falsifier) + re.findall(r"\{(\w+)\}", self.statement)
@@ -33,8 +43,7 @@ class Rule:
         return COLUMNS[self.columns[0]].group
 
     def holds(self, brief: Brief) -> bool:
-        figures = dict.fromkeys(COLUMNS, float("nan")) | brief["figures"]  # A missing value compares false.
-        return all(name in brief["cite"] for name in self.columns) and self.when(SimpleNamespace(**figures))
+        return all(name in brief["cite"] for name in self.columns) and self.when(_Figures(brief["figures"]))
 
     def claim(self, brief: Brief) -> dict[str, Any]:
         return {

@@ -50,7 +50,7 @@ _LEVELS = (
     Rule(
         POSITIVE,
         lambda c: c.sma50_vs_sma200_pct >= 1 and c.cross_age_days <= 40 and c.price_vs_sma200_pct > 0,
-        "After a recent golden cross, the 50/200 gap is positive, at {sma50_vs_sma200_pct}.",
+        "A golden cross has just formed, with a gap of {sma50_vs_sma200_pct}.",
         "sma50_vs_sma200_pct < 0",
         "The recent trend has overtaken the long one, as it does early in most long rises.",
         0.45,
@@ -58,7 +58,7 @@ _LEVELS = (
     Rule(
         NEGATIVE,
         lambda c: c.sma50_vs_sma200_pct <= -1 and c.cross_age_days <= 40,
-        "After a recent death cross, the 50/200 gap is negative, at {sma50_vs_sma200_pct}.",
+        "A death cross has just formed, with a gap of {sma50_vs_sma200_pct}.",
         "sma50_vs_sma200_pct > 0",
         "The recent trend has sunk under the long one, as it does early in most long falls.",
         0.45,

@@ -116,7 +116,7 @@ def _level(backing: list[Sentence], against: list[Sentence]) -> tuple[int, list[
         return 5, [backing[0], against[0]]
     if against:
         return 3, against
-    return {1: 5, 2: 7}.get(len(backing), 10), backing
+    return (10 if len(backing) > 2 else 7), backing
 
 
 def attack(brief: Brief) -> dict[str, Any]:

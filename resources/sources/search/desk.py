@@ -28,7 +28,7 @@ def is_fictional(request: RunRequest) -> bool:
 
 def not_set_up(request: RunRequest) -> dict[str, str]:
     """The chosen sources that cannot be asked at all, each with its remedy."""
-    lacking = {}
+    lacking: dict[str, str] = {}
     for name in () if is_fictional(request) else request.settings.themes.sources:
         service = ENGINES[name].service
         address = service.checked_address(os.environ.get(service.address_variable))
@@ -96,7 +96,7 @@ def open_search(home: Home, run: Run) -> Iterator[SearchDesk]:
 
             server = stack.enter_context(sample.CorpusServer(run.date))
             domains, stand_in = sample.DOMAINS, {"address": server.url, "limits": (), "key": sample.KEY}
-        collectors = {
+        collectors: dict[str, Collector] = {
             name: stack.enter_context(Collector(home, run.id, ENGINES[name].service, settings, **stand_in))
             for name in themes.sources
         }

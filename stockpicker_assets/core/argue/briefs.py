@@ -44,15 +44,18 @@ class Casebook:
         self.date = snapshot.manifest.date
         self.facts = Facts.from_snapshot(snapshot, settings)
         rows, index = snapshot.table("indicator_rows"), snapshot.table("evidence_index")
-        self._rows = {row["symbol"]: row for row in rows[rows["symbol"].isin(symbols)].to_dict("records")}
+        self._sorts = {symbol: sort for symbol, *sort in _cells(rows, symbols, "industry", "kind")}
         self._records: dict[str, list[Evidence]] = {symbol: [] for symbol in symbols}
-        for row in (
-            index[index["symbol"].isin(symbols)].sort_values(["kind", "evidence_id"]).to_dict("records")
+        for symbol, kind, name, values, sources in sorted(
+            _cells(index, symbols, "kind", "evidence_id", "values", "sources")
         ):
-            self._records[row["symbol"]].append(as_evidence(row))
+            # Only a headline is handed on by a probe. The sources of other kinds are long, and not needed.
+            traced = tuple(orjson.loads(sources)) if kind == "news_article" else ()
+            self._records[symbol].append(Evidence(name, symbol, kind, orjson.loads(values), traced))
 
-    def row(self, symbol: str) -> dict[str, Any]:
-        return self._rows[symbol]
+    def industry_and_kind(self, symbol: str) -> tuple[str | None, str]:
+        industry, kind = self._sorts[symbol]
+        return None if pd.isna(industry) else industry, kind
 
     def headlines(self, symbol: str) -> list[Evidence]:
         """Newest first."""
@@ -86,20 +89,24 @@ class Casebook:
         }
 
     def _company(self, symbol: str, columns: Iterable[str], records: Sequence[Evidence]) -> Brief:
-        company, row = self.facts.company(symbol), self._rows[symbol]
+        company, (industry, kind) = self.facts.company(symbol), self.industry_and_kind(symbol)
         assert company, f"{symbol} is not in the snapshot"
+        holders: dict[str, str] = {}
+        for record in records:
+            for name in record.values:
+                if name in COLUMNS and (name not in holders or COLUMNS[name].evidence == record.kind):
+                    holders[name] = record.evidence_id
         cite, missing = {}, {}
         for name in columns:
-            holders = [record for record in records if _holds_columns(record) and name in record.values]
-            if name in company.values and holders:
-                cite[name] = min(holders, key=lambda r: r.kind != COLUMNS[name].evidence).evidence_id
+            if name in company.values and name in holders:
+                cite[name] = holders[name]
             elif name in company.gaps:
                 missing[name] = one_line(company.gaps[name], 160)
         return {
             "symbol": symbol,
             "name": one_line(company.name, _NAME_BYTES),
-            "industry": None if pd.isna(row["industry"]) else one_line(row["industry"], _NAME_BYTES),
-            "kind": row["kind"],
+            "industry": industry and one_line(industry, _NAME_BYTES),
+            "kind": kind,
             "currency": one_line(company.currency, 12),
             "figures": {name: company.values[name] for name in cite},
             "cite": cite,
@@ -107,10 +114,9 @@ class Casebook:
         }
 
 
-def as_evidence(row: dict[str, Any]) -> Evidence:
-    """From a row in the evidence index's format."""
-    values, sources = orjson.loads(row["values"]), tuple(orjson.loads(row["sources"]))
-    return Evidence(row["evidence_id"], row["symbol"], row["kind"], values, sources)
+def _cells(table: pd.DataFrame, symbols: Sequence[str], *columns: str) -> Iterable[tuple[Any, ...]]:
+    chosen = table[table["symbol"].isin(symbols)]
+    return zip(*(chosen[name].tolist() for name in ("symbol", *columns)), strict=True)
 
 
 def as_shown(record: Evidence) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from schemas.columns import COLUMNS, Better, Lane, Unit
 from schemas.evidence import Evidence
-from stockpicker_assets.core.argue.briefs import MAX_HEADLINES, Casebook, as_evidence
+from stockpicker_assets.core.argue.briefs import MAX_HEADLINES, Casebook
 from stockpicker_assets.core.evidence.records import Source, record, sources_of
 from stockpicker_assets.core.evidence.statements import statement_records
 
@@ -28,6 +28,12 @@ class Probe:
     offer: str
     lanes: tuple[Lane, ...]
     run: Callable[[Casebook, str, Lane], list[Evidence]]
+
+
+def _as_evidence(row: dict[str, Any]) -> Evidence:
+    """From a row in the evidence index's format."""
+    values, sources = orjson.loads(row["values"]), tuple(orjson.loads(row["sources"]))
+    return Evidence(row["evidence_id"], row["symbol"], row["kind"], values, sources)
 
 
 def _rows_of(casebook: Casebook, table: str, symbol: str) -> pd.DataFrame:
@@ -48,20 +54,20 @@ def _price_history(casebook: Casebook, symbol: str, lane: Lane) -> list[Evidence
         "closes": weekly["close"].round(4).tolist(),
         "volumes": weekly["volume"].round().astype("int64").tolist(),
     }
-    return [as_evidence(record(symbol, "price_history", casebook.date, values, sources_of(weekly)))]
+    return [_as_evidence(record(symbol, "price_history", casebook.date, values, sources_of(weekly)))]
 
 
 def _full_statements(casebook: Casebook, symbol: str, lane: Lane) -> list[Evidence]:
     lines = _rows_of(casebook, "fundamentals", symbol)
     return (
-        [as_evidence(row) for row in statement_records(lines, casebook.date, _PERIODS)] if len(lines) else []
+        [_as_evidence(row) for row in statement_records(lines, casebook.date, _PERIODS)] if len(lines) else []
     )
 
 
 def _peer_ranks(casebook: Casebook, symbol: str, lane: Lane) -> list[Evidence]:
     """Its place among the companies of its industry and kind. No other company is named."""
-    own, rows = casebook.row(symbol), casebook.snapshot.table("indicator_rows")
-    alike = rows.loc[(rows["industry"] == own["industry"]) & (rows["kind"] == own["kind"]), "symbol"].tolist()
+    (industry, kind), rows = casebook.industry_and_kind(symbol), casebook.snapshot.table("indicator_rows")
+    alike = rows.loc[(rows["industry"] == industry) & (rows["kind"] == kind), "symbol"].tolist()
     values = {name: company.values for name in alike if (company := casebook.facts.company(name))}
     ranks = {}
     for name, value in values.get(symbol, {}).items():
@@ -76,8 +82,8 @@ def _peer_ranks(casebook: Casebook, symbol: str, lane: Lane) -> list[Evidence]:
     behind = index[
         index["symbol"].isin(alike) & index["kind"].isin({COLUMNS[name].evidence for name in ranks})
     ]
-    found = {"industry": own["industry"], "ranks": ranks}
-    return [as_evidence(record(symbol, f"{lane}_ranks", casebook.date, found, _merged(behind["sources"])))]
+    found = {"industry": industry, "ranks": ranks}
+    return [_as_evidence(record(symbol, f"{lane}_ranks", casebook.date, found, _merged(behind["sources"])))]
 
 
 def _merged(stored: pd.Series) -> list[Source]:

@@ -23,7 +23,9 @@ def clip(text: str, max_bytes: int) -> str:
 def one_line(text: str, max_bytes: int) -> str:
     """Without line breaks, or the invisible characters that can carry hidden instructions."""
     spaced = " ".join(text[: 8 * max_bytes].split())
-    return clip("".join(c for c in spaced if unicodedata.category(c)[0] != "C"), max_bytes)
+    if not spaced.isprintable():
+        spaced = "".join(c for c in spaced if unicodedata.category(c)[0] != "C")
+    return clip(spaced, max_bytes)
 
 
 def quoted(text: str) -> str:

@@ -28,7 +28,7 @@ def _signal(theme: Theme, earlier: Sequence[ThemeResult], held: Collection[str])
             }
             then = before.score(Axis.CROWDING)
             if then is not None and then >= UNCROWDED:
-                symbols = tuple(sorted((theme.symbols | before.symbols).intersection(held) - signalled))
+                symbols = _held_among((theme.symbols | before.symbols) - signalled, held)
                 text = (
                     f"You hold {', '.join(symbols)}. {theme.title} was uncrowded on {result.date} "
                     f"(crowding {then}) and is now the consensus ({now})."
@@ -43,6 +43,11 @@ def _signal(theme: Theme, earlier: Sequence[ThemeResult], held: Collection[str])
                 )
                 return signal if symbols else None
     return None
+
+
+def _held_among(symbols: Collection[str], held: Collection[str]) -> tuple[str, ...]:
+    """A broker writes a ticker without the suffix that Yahoo gives it."""
+    return tuple(sorted(symbol for symbol in symbols if symbol in held or symbol.removesuffix(".NS") in held))
 
 
 def _continues(theme: Theme, before: Theme) -> bool:

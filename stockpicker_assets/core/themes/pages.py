@@ -28,7 +28,7 @@ _KEY = "Each axis runs from 0 to 10, and higher is better for the thesis. A dash
 
 def summary_report(result: ThemeResult) -> Report:
     alerts = [
-        Card(one.title, _TONES[one.status], f"new: {_status(one)}", _facts(one), one.id)
+        Card(one.title, _TONES[one.status], f"new, {_status(one)}", _facts(one), one.id)
         for one in result.alerts
     ]
     return _report(result, [*_overview(result), *alerts])
@@ -66,7 +66,7 @@ def _overview(result: ThemeResult) -> list[Block]:
     )
     columns = ("Theme", "Status", *_HEADINGS, "Total", "Vehicles", "Alert")
     grid = Grid(
-        columns, [_row(theme) for theme in result.themes], right=range(2, 8), minor=(2, 3, 4, 5, 6, 8)
+        columns, [_row(theme) for theme in result.themes], right=range(2, 8), minor=(8, 2, 3, 4, 5, 6)
     )
     return [
         *(Callout(f"Exit signal. {signal.text}", "bad") for signal in result.exit_signals),
@@ -84,7 +84,7 @@ def _row(theme: Theme) -> list[str | Cell]:
         *scores,
         "–" if theme.status == "failed" else str(theme.total),
         ", ".join(vehicle.symbol for vehicle in theme.vehicles),
-        _novelty(theme),
+        theme.novelty or "",
     ]
 
 
@@ -95,11 +95,11 @@ def _status(theme: Theme) -> str:
 def _novelty(theme: Theme) -> str:
     return {
         None: "",
-        "new": "new",
-        "repeat": f"alerted {theme.alerted_on}",
-        "supersedes": f"supersedes “{theme.related}” of {theme.alerted_on}",
-        "merged": f"merged into “{theme.related}”",
-        "undecided": f"held back: it may repeat “{theme.related}”, and the model did not say",
+        "new": "",
+        "repeat": f"Already sent on {theme.alerted_on}.",
+        "supersedes": f"It supersedes “{theme.related}”, which was sent on {theme.alerted_on}.",
+        "merged": f"Merged into “{theme.related}”, whose vehicles overlap.",
+        "undecided": f"Held back: it may repeat “{theme.related}”, and the model did not say.",
     }[theme.novelty]
 
 
@@ -107,6 +107,7 @@ def _facts(theme: Theme) -> list[tuple[str, str]]:
     ended = f", then {theme.ended}" if theme.ended else ""
     facts = [
         ("Result", theme.reason),
+        ("Alert", _novelty(theme)),
         ("Thesis (unchecked)", theme.thesis),
         *(("Vehicle", f"{one.name} Next: {one.research}") for one in theme.vehicles),
         ("Not listed", ", ".join(theme.unlisted)),
@@ -116,7 +117,7 @@ def _facts(theme: Theme) -> list[tuple[str, str]]:
 
 
 def _section(theme: Theme) -> Section:
-    blocks = [Pairs(_facts(theme)), *map(_axis_card, theme.axes)]
+    blocks: list[Block] = [Pairs(_facts(theme)), *map(_axis_card, theme.axes)]
     subtitle = "" if theme.status == "failed" else f"{theme.total} of 50"
     return Section(
         theme.title, blocks, _status(theme), _TONES[theme.status], subtitle, folded=not theme.promoted
