@@ -18,7 +18,9 @@ settings.load_profile("seeded")
 
 # No test may pick up a developer's own home, keys or addresses.
 for variable in list(os.environ):
-    ours = variable.startswith(("STOCKPICKER_", "UPSTOX_", "ANTHROPIC_", "GROQ_", "GEMINI_", "DAGSTER_"))
+    ours = variable.startswith(
+        ("STOCKPICKER_", "UPSTOX_", "ANTHROPIC_", "GROQ_", "GEMINI_", "DAGSTER_", "TELEGRAM_", "BRAVE_")
+    )
     if ours and not variable.startswith("STOCKPICKER_TEST_"):
         del os.environ[variable]
 

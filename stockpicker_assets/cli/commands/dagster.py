@@ -13,6 +13,9 @@ def register(app: typer.Typer) -> None:
 
 def dagster(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    schedules: Annotated[
+        bool, typer.Option("--schedules", help="Switch the daily collection and the Saturday run on.")
+    ] = False,
 ) -> None:
     """Open Dagster's UI, and keep schedules and backfills running until Ctrl-C."""
     from resources.home import HOME_VARIABLE, Home
@@ -25,6 +28,8 @@ def dagster(
     # Dagster imports from, and loads a .env file from, its working directory: give it one with neither.
     os.chdir(folder)
     environment = os.environ | {HOME_VARIABLE: str(home.path), "DAGSTER_HOME": str(folder)}
+    if schedules:
+        environment["STOCKPICKER_SCHEDULES"] = "on"
     arguments = ["dev", "-m", "stockpicker_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
     output.warn(f"Dagster's UI will be at http://127.0.0.1:{port} in a few seconds.")
     os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
