@@ -126,9 +126,14 @@ class RunStore:
                 yield run
 
     def of_plan(self, plan_hash: str, asset: str = "spend_plan") -> Run | None:
-        """The latest run that pinned the spend plan with this hash."""
+        """The latest run that compiled the spend plan with this hash, not one that only inherited it."""
         wanted = Note(code="plan_hash", text=plan_hash)
-        return next((run for run in self.having(asset, kind=None) if wanted in run.pin(asset).notes), None)
+
+        def has_it(run: Run) -> bool:
+            return run.has(asset) and wanted in run.pin(asset).notes
+
+        latest = next(filter(has_it, self.all()), None)
+        return latest and list(filter(has_it, latest.lineage()))[-1]
 
     def select(
         self, asset: str, run_id: str | None = None, date: dt.date | None = None, kind: str | None = "full"

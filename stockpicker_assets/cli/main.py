@@ -1,5 +1,6 @@
 """The `stockpicker` command: finds the commands, and turns errors into one message and an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -60,6 +61,15 @@ def _root(
 
 
 def main() -> None:
+    """Importing Dagster and pandas makes many objects and no garbage, so the collector is held back."""
+    gc.set_threshold(100_000, 20, 100)
+    try:
+        run_command()
+    finally:
+        gc.freeze()
+
+
+def run_command() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A terminal that has no ₹ still gets its report.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from stockpicker_assets.cli.main import main
+from stockpicker_assets.cli.main import run_command
 
 
 @dataclass
@@ -36,7 +36,7 @@ def command(capsysbinary, monkeypatch):
             if home:
                 patch.setenv("STOCKPICKER_HOME", str(home))
             with pytest.raises(SystemExit) as stopped:
-                main()
+                run_command()
         out, err = capsysbinary.readouterr()
         assert (stopped.value.code or 0) == status, err.decode()
         return Result(out, err.decode())
