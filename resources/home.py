@@ -3,7 +3,9 @@
 import os
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from resources.cluster.switch import cluster_of
 from resources.governance.journals import FileJournals, Journals
 from resources.governance.leases import FileLeases, Leases
 from resources.governance.ledger import FileLedger, Ledger
@@ -15,7 +17,11 @@ from resources.stores.snapshots import SnapshotStore
 from resources.stores.tables import TableStore
 from schemas.errors import InputError
 
+if TYPE_CHECKING:
+    from resources.cluster.servers import Cluster
+
 HOME_VARIABLE = "STOCKPICKER_HOME"
+SETTINGS_FILE = "settings.toml"
 
 
 class Home:
@@ -29,24 +35,29 @@ class Home:
         return cls(Path(os.environ.get(HOME_VARIABLE) or "~/.stockpicker").expanduser().absolute())
 
     @cached_property
+    def cluster(self) -> "Cluster | None":
+        """The servers that hold everything in place of the folder, if the home's settings say so."""
+        return cluster_of(self.path / SETTINGS_FILE)
+
+    @cached_property
     def blobs(self) -> Blobs:
-        return LocalBlobs(self.path)
+        return self.cluster.blobs if self.cluster else LocalBlobs(self.path)
 
     @cached_property
     def ledger(self) -> Ledger:
-        return FileLedger(self.path / "ledger.jsonl")
+        return self.cluster.ledger if self.cluster else FileLedger(self.path / "ledger.jsonl")
 
     @cached_property
     def leases(self) -> Leases:
-        return FileLeases(self.path / "leases", self.ledger)
+        return self.cluster.leases if self.cluster else FileLeases(self.path / "leases", self.ledger)
 
     @cached_property
     def journals(self) -> Journals:
-        return FileJournals(self.path / "budget")
+        return self.cluster.journals if self.cluster else FileJournals(self.path / "budget")
 
     @cached_property
     def rate_limiter(self) -> RateLimiter:
-        return FileRateLimiter(self.path / "limits")
+        return self.cluster.rate_limiter if self.cluster else FileRateLimiter(self.path / "limits")
 
     @cached_property
     def raw(self) -> RawStore:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resources.home import Home
+from resources.cluster.switch import SWITCH
+from resources.home import SETTINGS_FILE, Home
 from schemas.errors import InputError
 from schemas.runs import RunRequest
 from schemas.settings import Settings
 from schemas.settings.overrides import parse_assignment, with_overrides
-
-HOME_SETTINGS = "settings.toml"
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class RunOptions:
 
 def build_request(home: Home, options: RunOptions) -> RunRequest:
     """Defaults, then the settings file (`--config`, else the home's), then the other options."""
-    file = Path(options.config).expanduser() if options.config else home.path / HOME_SETTINGS
+    file = Path(options.config).expanduser() if options.config else home.path / SETTINGS_FILE
     stored = _read(file) if options.config or file.exists() else {}
     source, data, universe = (_text(stored, key, file) for key in ("source", "data", "universe"))
     if options.source not in (None, source) and source is not None:
@@ -67,7 +66,7 @@ def settings_from_file(settings: Settings, file: Path) -> Settings:
 def _read(file: Path) -> dict[str, Any]:
     from resources.tabular.documents import read_settings
 
-    return dict(read_settings(file))
+    return {key: value for key, value in read_settings(file).items() if key != SWITCH}
 
 
 def _text(stored: dict[str, Any], key: str, file: Path) -> str | None:

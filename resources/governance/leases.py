@@ -3,7 +3,7 @@
 import fcntl
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +32,30 @@ class Leases(Protocol):
         """Share `side` with others on it. Wait a bounded time for the other side to leave, then refuse."""
 
 
+def wait_for_turn(take: Callable[[], bool], side: Side, wait_seconds: float) -> None:
+    if take():
+        return
+    busy = f"{_HOLDER[OTHER[side]]} is live in this home"
+    progress.say(f"{busy}. Waiting up to {wait_seconds:g} s for it to close.")
+    deadline = time.monotonic() + wait_seconds
+    while not take():
+        if time.monotonic() >= deadline:
+            raise RefusedError(
+                f"{busy}, and the market and a model are never live together. "
+                "Let the other run finish, then start this one again."
+            )
+        time.sleep(0.05)
+
+
+@contextmanager
+def recorded(lease: Lease, ledger: Ledger, run_id: str | None) -> Iterator[None]:
+    ledger.append("lease_taken", run_id, side=lease.side, lease=lease.id)
+    try:
+        yield
+    finally:
+        ledger.append("lease_freed", run_id, side=lease.side, lease=lease.id)
+
+
 class FileLeases:
     """Shared file locks, which the operating system frees when their holder dies."""
 
@@ -43,27 +67,10 @@ class FileLeases:
     def hold(self, side: Side, run_id: str | None, wait_seconds: float) -> Iterator[Lease]:
         self._folder.mkdir(parents=True, exist_ok=True)
         with self._open(side) as own:
-            self._wait_for(own, side, wait_seconds)
+            wait_for_turn(lambda: self._take(own, side), side, wait_seconds)
             lease = Lease(uuid.uuid4().hex[:16], side, (own.fileno(),))
-            self._ledger.append("lease_taken", run_id, side=side, lease=lease.id)
-            try:
+            with recorded(lease, self._ledger, run_id):
                 yield lease
-            finally:
-                self._ledger.append("lease_freed", run_id, side=side, lease=lease.id)
-
-    def _wait_for(self, own: BinaryIO, side: Side, wait_seconds: float) -> None:
-        if self._take(own, side):
-            return
-        busy = f"{_HOLDER[OTHER[side]]} is live in this home"
-        progress.say(f"{busy}. Waiting up to {wait_seconds:g} s for it to close.")
-        deadline = time.monotonic() + wait_seconds
-        while not self._take(own, side):
-            if time.monotonic() >= deadline:
-                raise RefusedError(
-                    f"{busy}, and the market and a model are never live together. "
-                    "Let the other run finish, then start this one again."
-                )
-            time.sleep(0.05)
 
     def _take(self, own: BinaryIO, side: Side) -> bool:
         # The turnstile makes "the other side is empty" and "take mine" one step.

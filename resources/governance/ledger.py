@@ -44,6 +44,18 @@ def next_entry(head: Entry | None, kind: str, run_id: str | None, data: dict[str
     return entry | {"hash": entry_hash(entry)}
 
 
+def parse_entry(line: bytes, place: str) -> Entry:
+    try:
+        entry = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        entry = None
+    if not isinstance(entry, dict) or not {"seq", "at", "kind", "run_id", "data", "prev", "hash"} <= set(
+        entry
+    ):
+        raise IntegrityError(f"{place} is damaged. Restore it from a backup.")
+    return entry
+
+
 class FileLedger:
     """One JSON entry a line. A last line with no newline was cut short by a crash, and never counted."""
 
@@ -87,14 +99,4 @@ class FileLedger:
             window *= 8
 
     def _parse(self, line: bytes, which: str) -> Entry:
-        try:
-            entry = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            entry = None
-        if not isinstance(entry, dict) or not {"seq", "at", "kind", "run_id", "data", "prev", "hash"} <= set(
-            entry
-        ):
-            raise IntegrityError(
-                f"{which} of the ledger {self.path} is damaged. Restore the file from a backup."
-            )
-        return entry
+        return parse_entry(line, f"{which} of the ledger {self.path}")

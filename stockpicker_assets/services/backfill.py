@@ -13,6 +13,7 @@ from schemas.errors import RefusedError, StockpickerError
 from schemas.runs import RunRequest
 from stockpicker_assets.assets.past_runs import essence, published_for
 from stockpicker_assets.core.plan import from_table
+from stockpicker_assets.services.cluster.locks import workers
 from stockpicker_assets.services.launch import check_request, launch
 
 
@@ -37,7 +38,7 @@ class Backfill:
         tell: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._home, self._request, self._dates = home, request, list(dates)
-        self._at_once, self._tell = at_once, tell
+        self._at_once, self._tell = workers(home.cluster) if home.cluster else at_once, tell
         earlier = {} if again else published_for(home, request)
         self._done = {date: earlier[date] for date in dates if date in earlier}
         self.waiting = [date for date in dates if date not in self._done]

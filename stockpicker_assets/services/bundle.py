@@ -62,7 +62,7 @@ def _keys(home: Home, run: Run, needs: Needs) -> Iterator[str]:
 
 def open_bundle(home: Home, file: Path) -> Run:
     """Unpack a bundle into an empty home. One that does not verify leaves the home empty."""
-    if home.ledger.head() or home.blobs.names("runs"):
+    if home.cluster or home.ledger.head() or home.blobs.names("runs"):
         raise InputError(
             "A bundle brings its own ledger, so it needs an empty home. Set STOCKPICKER_HOME to a new folder."
         )

@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import dagster as dg
@@ -22,7 +22,7 @@ compute_logs:
 
 
 def instance_folder(home: Home) -> Path:
-    return home.path / "dagster"
+    return home.path / ("dagster-cluster" if home.cluster else "dagster")
 
 
 @contextmanager
@@ -30,12 +30,20 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     folder = instance_folder(home)
     folder.mkdir(parents=True, exist_ok=True)
     # Two processes that create Dagster's tables at once collide.
-    with (folder / "setup.lock").open("ab") as lock:
+    with (folder / "setup.lock").open("ab") as lock, _more_settings(home) as more:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "dagster.yaml").exists():
-            (folder / "dagster.new").write_text(INSTANCE_SETTINGS)
+            (folder / "dagster.new").write_text(INSTANCE_SETTINGS + more)
             (folder / "dagster.new").replace(folder / "dagster.yaml")
         instance = dg.DagsterInstance.from_config(str(folder))
         _ = instance.run_storage, instance.event_log_storage
     with instance:
         yield instance
+
+
+def _more_settings(home: Home) -> AbstractContextManager[str]:
+    if home.cluster is None:
+        return nullcontext("")
+    from stockpicker_assets.services.cluster.instance import setting_up
+
+    return setting_up(home.cluster)

@@ -56,21 +56,39 @@ def launch(
         "resources": {"request": {"config": approval | {"standing": standing}}},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
+    assets = None if selected == whole else [dg.AssetKey(name) for name in selected]
+    tags = {RUN_TAG: run.id, KIND_TAG: kind}
     with open_instance(home) as instance:
-        try:
-            definition.execute_in_process(
-                run_config=config,
-                instance=instance,
-                partition_key=str(date),
-                asset_selection=None if selected == whole else [dg.AssetKey(name) for name in selected],
-                run_id=run.id,
-                tags={RUN_TAG: run.id, KIND_TAG: kind},
-            )
-        except dg.Failure as failure:
-            raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
+        if home.cluster:
+            from stockpicker_assets.services.cluster.queue import execute_on_a_worker
+
+            execute_on_a_worker(home.cluster, instance, definition, run, assets, config, tags)
+        else:
+            _execute_here(instance, definition, run, assets, config, tags)
     run.put_document(ENDING, b"planned" if until else b"done")
     progress.finish()
     return run
+
+
+def _execute_here(
+    instance: dg.DagsterInstance,
+    job: dg.JobDefinition,
+    run: Run,
+    assets: list[dg.AssetKey] | None,
+    config: dict[str, Any],
+    tags: dict[str, str],
+) -> None:
+    try:
+        job.execute_in_process(
+            run_config=config,
+            instance=instance,
+            partition_key=str(run.date),
+            asset_selection=assets,
+            run_id=run.id,
+            tags=tags,
+        )
+    except dg.Failure as failure:
+        raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
 
 
 def check_request(request: RunRequest, date: dt.date) -> None:

@@ -1,0 +1,1 @@
+"""Sending whole runs to Celery workers, and being such a worker."""
