@@ -11,7 +11,9 @@ from schemas.hashing import canonical_json, digest
 class Record(BaseModel):
     """Immutable and closed: an unknown field is an error, never dropped in silence."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True, validate_default=True
+    )
 
     def to_bytes(self) -> bytes:
         return canonical_json(self.model_dump(mode="json"))

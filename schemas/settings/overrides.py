@@ -14,7 +14,8 @@ from pydantic.fields import FieldInfo
 from schemas.errors import InputError
 from schemas.settings import Settings
 
-_OFF = ("off", "none", "null", "false", "")
+_UNSET = ("unset", "none", "null", "")
+_OFF = ("off", "false")
 
 
 def setting_fields(model: type[BaseModel] = Settings, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
@@ -32,7 +33,8 @@ def described(settings: Settings) -> Iterator[tuple[str, str, str]]:
     for name, field in setting_fields():
         value = reduce(getitem, name.split("."), values)
         text = value if isinstance(value, str) else orjson.dumps(value).decode().removesuffix(".0")
-        yield name, "off" if value is None else text, field.description or ""
+        unset = "unset" if bool in get_args(field.annotation) else "off"
+        yield name, unset if value is None else text, field.description or ""
 
 
 def parse_assignment(text: str) -> tuple[str, str]:
@@ -86,7 +88,7 @@ def _inside_a_table(key: str, fields: Mapping[str, FieldInfo]) -> str:
 
 def _typed(key: str, value: Any, annotation: Any) -> Any:
     kinds = (annotation, *get_args(annotation))
-    if NoneType in kinds and bool not in kinds and str(value).strip().lower() in _OFF:
+    if NoneType in kinds and str(value).strip().lower() in (_UNSET if bool in kinds else _UNSET + _OFF):
         return None
     if isinstance(value, bool) and bool not in kinds and annotation is not None:
         raise InputError(f"Setting {key} needs a value, not {str(value).lower()}.")
