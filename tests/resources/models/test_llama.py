@@ -1,0 +1,99 @@
+"""A real llama.cpp server with a very small model. Its claims are poor, which is what the checker is for."""
+
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+
+from resources.models.health import inspect_models
+from resources.models.records import CallRecords
+from schemas.calls import ModelCall
+from schemas.errors import InputError
+from stockpicker_assets.core.claims.tables import from_table
+from tests.support.model_calls import approved_door, call_for, plan_for, settings_for
+from tests.support.runs import DATE, stockpicker_json
+
+TOOLS = Path(__file__).parents[3] / ".tools"
+SERVER = shutil.which("llama-server") or shutil.which("llama-server", path=TOOLS / "llama" / "bin")
+MODEL = TOOLS / "small-model.gguf"
+
+pytestmark = [
+    pytest.mark.full,
+    pytest.mark.skipif(not (SERVER and MODEL.exists()), reason="run scripts/setup/llama.sh"),
+]
+
+
+@pytest.fixture(scope="module")
+def llama():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    # One thread: with two, each waits for the other whenever another test has a core.
+    options = (
+        f"--host 127.0.0.1 --port {port} --ctx-size 8192 --threads 1 --parallel 1 --seed 1 --jinja --offline"
+    )
+    # So small a model repeats itself until its cap. Lean it toward `}]`, which is token 31845.
+    options += " --repeat-penalty 1.15 --logit-bias 31845+4"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with (
+        subprocess.Popen([SERVER, "--model", MODEL, *options.split()], **quiet) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client,
+    ):
+        try:
+            while server.poll() is None and not is_up(client):
+                time.sleep(0.2)
+            assert server.poll() is None
+            yield client
+        finally:
+            server.kill()
+
+
+def is_up(client):
+    with suppress(httpx.TransportError):
+        return client.get("/health").is_success
+    return False
+
+
+def test_a_real_model_s_replies_get_verdicts_and_only_upheld_claims_are_published(home, llama, monkeypatch):
+    monkeypatch.setenv("STOCKPICKER_MODEL_URL", str(llama.base_url))
+    small = {
+        "collect.sample_companies": 20,
+        "rank.candidates": 1,
+        "models.analyst_output_tokens": 200,
+        "models.auditor_output_tokens": 64,
+        "budget.spare_tickets": 0,
+    }
+    settings = [f"--set={name}={value}" for name, value in small.items()]
+
+    dossier = stockpicker_json("run", "--date", DATE, "--model", "local:small", *settings)
+
+    checked = from_table(home.runs.find(dossier["run_id"]).table("validated_claims")).claims
+    (company,) = dossier["companies"]
+    assert [claim for claim in checked if claim.verdict != "malformed"]
+    upheld = {claim.id for claim in checked if claim.verdict == "upheld"}
+    assert {claim["id"] for claim in company["claims"]} <= upheld
+    assert {claim["id"] for claim in company["dropped"]} >= {claim.id for claim in checked} - upheld
+
+    # A real tokenizer's count, against the bound that the plan used and the target for an analyst's prompt.
+    for record in CallRecords(home, dossier["run_id"]).all():
+        call = ModelCall.model_validate_json(home.raw.get(record.call))
+        for attempt in record.attempts:
+            assert call.purpose != "analyst" or attempt.usage.input_tokens < 3_000
+            assert attempt.usage.input_tokens < call.input_bound()
+
+
+def test_doctor_reads_the_context_size_and_a_longer_prompt_names_the_remedy(home, llama, monkeypatch):
+    monkeypatch.setenv("STOCKPICKER_MODEL_URL", str(llama.base_url))
+    settings = settings_for("local:small")
+    call = call_for(settings, text="1 " * 9_000)
+
+    assert inspect_models(home, settings.models, ["small"])["small"].context == 8192
+    with (
+        pytest.raises(InputError, match="-c 32768"),
+        approved_door(home, plan_for(settings, [call]), settings) as door,
+    ):
+        door.ask(call)
