@@ -78,6 +78,7 @@ class Collection:
         if self.is_past:
             return [answer or self._not_archived(read) for read, answer in zip(reads, stored, strict=True)]
         missing = [read for read, answer in zip(reads, stored, strict=True) if answer is None]
+        self._collector.count_answered(len(reads) - len(missing))
         began = clock.now()  # Earlier than the truth, so that a candle is never taken for finished too soon.
         fetched = (
             Answer(

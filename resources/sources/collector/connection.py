@@ -89,6 +89,10 @@ class Collector:
         ages = self._home.rate_limiter.ages(self.name)
         return max(time_for(requests, ages, self._limits), requests * SECONDS_PER_REQUEST)
 
+    def count_answered(self, reads: int) -> None:
+        """Reads that the archive answered. Without them, one failure in a second run would be 100%."""
+        self._asked += reads
+
     def fetch(
         self,
         reads: Sequence[Read],

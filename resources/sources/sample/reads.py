@@ -10,5 +10,6 @@ SERVICE = replace(
     name="sample",
     title="The sample market",
     module=__name__,
+    connections=3,  # Loopback has no latency to hide, and each connection costs the client time.
     capabilities=upstox.capabilities(INDICES.values()),
 )

@@ -3,6 +3,7 @@
 import datetime as dt
 import gzip
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def master(listings: Iterable[Listing], packed: bool) -> bytes:
 
 
 def candles(bars: Candles) -> bytes:
-    stamps = [f"{day}T00:00:00+05:30" for day in np.datetime_as_string(bars.days).tolist()]
+    stamps = list(map(_stamp, bars.days.view(np.int64).tolist()))
     rows = zip(stamps, *bars.prices.tolist(), bars.volume.tolist(), [0] * len(stamps), strict=True)
     return _success({"candles": list(rows)[::-1]})
 
@@ -95,6 +96,11 @@ def news(articles: Sequence[tuple[str, Headline]], page: int, size: int) -> byte
         "total_pages": -(-len(articles) // size),
     }
     return _success(data, metadata={"page": paging})
+
+
+@lru_cache(maxsize=8192)
+def _stamp(day: int) -> str:
+    return f"{np.datetime64(day, 'D')}T00:00:00+05:30"
 
 
 def _lines(statements: Statements, freq: str, label: str, items: Mapping[str, str]) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ import datetime as dt
 import math
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from resources.sources.allowlist import matching
 from resources.sources.parsed import Bars, Figure, moment, number, numbers, text
 
 LARGEST_MASTER = 400 * 2**20
+_EPOCH = dt.date(1970, 1, 1)
+_NO_DAY = -(2**63)  # NumPy's NaT.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 RATIOS = {
     "P/E": "pe",
@@ -80,7 +83,7 @@ def parse_master(body: bytes) -> list[Share]:
     shares = [
         Share(
             row["trading_symbol"],
-            text(row.get("name")),
+            text(row.get("short_name")) or text(row.get("name")),  # The long one is cut at 25 letters.
             row["isin"],
             row.get("instrument_type", ""),
             number(row.get("tick_size")) / 100,  # It comes in paise.
@@ -98,25 +101,20 @@ def parse_master(body: bytes) -> list[Share]:
 
 def parse_candles(body: bytes) -> Bars:
     rows = _list(_data(body)["candles"])
-    rows = [row if type(row) is list and len(row) >= 6 else [None] * 6 for row in rows]
+    if set(map(type, rows)) != {list} or min(map(len, rows)) < 6:
+        rows = [row if isinstance(row, list) and len(row) >= 6 else [None] * 6 for row in rows]
     stamps, *values = list(zip(*rows, strict=False))[:6] or [()] * 6
-    return Bars(_days(stamps), numbers(values), "/data/candles", np.arange(len(rows)))
+    days = np.fromiter(map(_day_number, stamps), np.int64, len(rows)).view("datetime64[D]")
+    return Bars(days, numbers(values), "/data/candles", np.arange(len(rows)))
 
 
-def _days(stamps: tuple[Any, ...]) -> np.ndarray:
+@lru_cache(maxsize=8192)
+def _day_number(stamp: Any) -> int:
     """The first ten characters are the day in India. In UTC, midnight there is still the day before."""
-    days = [stamp[:10] if type(stamp) is str and len(stamp) >= 10 else "NaT" for stamp in stamps]
     try:
-        return np.array(days, dtype="datetime64[D]")
-    except ValueError:
-        return np.array([_day(each) for each in days], dtype="datetime64[D]")
-
-
-def _day(stamp: str) -> dt.date | None:
-    try:
-        return dt.date.fromisoformat(stamp)
-    except ValueError:
-        return None
+        return (dt.date.fromisoformat(stamp[:10]) - _EPOCH).days
+    except (TypeError, ValueError):
+        return _NO_DAY
 
 
 def parse_ratios(body: bytes) -> list[Figure]:

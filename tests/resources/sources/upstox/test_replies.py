@@ -161,6 +161,7 @@ def test_the_recorded_master_keeps_company_shares_of_any_series_and_nothing_else
     by_symbol = {share.symbol: share for share in shares}
 
     assert len(by_symbol) == len(shares), "CHOLAFIN also names a debenture"
+    assert (by_symbol["IDEA"].name, by_symbol["CHAVDA"].name) == ("Vodafone Idea", "CHAVDA INFRA LIMITED")
     assert by_symbol["CHOLAFIN"].isin == "INE121A01024"
     assert (by_symbol["RELINFRA"].series, by_symbol["CHAVDA"].series) == ("BE", "SM")
     assert (by_symbol["MRF"].tick_size, by_symbol["IDEA"].tick_size) == (5, 0.01)

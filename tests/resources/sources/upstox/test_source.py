@@ -341,8 +341,9 @@ def test_a_fault_on_the_first_companys_ratios_is_noted_and_stops_nobody_else(hom
     server.faults = [Fault(f"{Company(0).isin}/key-ratios", Response(500), times=None)]
     universe = ",".join(Company(number).symbol for number in range(20) if not Company(number).relists)
 
-    notes = gather(home, "fundamentals", universe=universe)["fundamentals"].notes
+    notes, again = (gather(home, "fundamentals", universe=universe)["fundamentals"].notes for _ in "12")
 
+    assert again == notes
     assert [note.text for note in notes] == [
         f"No key ratios for {sample.ORDINARY}: a fault on its side (HTTP 500)."
     ]
