@@ -82,6 +82,9 @@ def _seal(home: Home, request: RunRequest) -> Iterator[Finding]:
 
 
 def _market(home: Home, request: RunRequest) -> Iterator[Finding]:
+    if request.source in ("upstox", "yahoo") and not (request.universe or request.data):
+        # A new user asks about the token before choosing the companies that a run would insist on.
+        request = request.model_copy(update={"focus": ("TCS",)})
     check_request(request, Cutoff.for_run(clock.now().date(), clock.now()), home)
     with home.leases.hold("market", None, request.settings.models.lease_wait_seconds):
         detail = check_market(home, request.source, request.settings)

@@ -1,0 +1,1 @@
+"""What the weekly digest says. How it is marked up and sent is the channel's business."""

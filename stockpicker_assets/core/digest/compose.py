@@ -1,0 +1,124 @@
+"""A week's results, or the cause of its failure, in a few lines."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from schemas.changes import Change, RunDiff
+from schemas.digest import Digest, Section
+from schemas.dossier import FICTIONAL, NOTICE, Published
+from schemas.themes import ExitSignal, Theme
+from stockpicker_assets.core.reports.text import plain
+
+_MOST_LINES = 25
+_LONGEST_LINE = 600
+_CALLS = {"buy": "Buy", "watch": "Watch", "avoid": "Avoid", "none": "No call"}
+
+
+@dataclass(frozen=True)
+class ThemeNews:
+    alerts: Sequence[Theme] = ()
+    exit_signals: Sequence[ExitSignal] = ()
+    missing: str | None = None
+    """Why there is no result, which is not the same as no alert."""
+
+
+def weekly_digest(
+    dossier: Published,
+    changes: RunDiff | None,
+    theses: pd.DataFrame | None,
+    themes: ThemeNews | None,
+    spent_usd: float,
+    month_usd: float,
+) -> Digest:
+    """`changes` is None in the first week, and `themes` when the settings leave them out."""
+    sections = [
+        _overview(dossier),
+        _changes(changes),
+        _section("Broken theses", _broken(theses), "`stockpicker export thesis_watch`"),
+        *_themes(themes),
+    ]
+    return Digest(
+        date=dossier.date,
+        run_id=dossier.run_id,
+        sections=tuple(section for section in sections if section.lines),
+        footer=f"Cost: ${spent_usd:.2f}, and ${month_usd:.2f} this month. Run "
+        f"{dossier.run_id[:8]}.\n{NOTICE}",
+    )
+
+
+def failure_digest(date: dt.date, run_id: str | None, work: str, cause: str, spent_usd: float) -> Digest:
+    title = Section(heading=f"Stockpicker, {date}: the {work} failed", lines=(plain(cause)[:2000],))
+    return Digest(date=date, run_id=run_id, sections=(title,), footer=f"Cost: ${spent_usd:.2f}.")
+
+
+def _overview(dossier: Published) -> Section:
+    funnel = dossier.funnel
+    lines = [FICTIONAL] if dossier.fictional else []
+    lines.append(
+        f"{funnel.universe:,} screened, {funnel.passed_gate:,} passed the gate, {funnel.shortlisted} "
+        "shortlisted."
+    )
+    for call, label in _CALLS.items():
+        symbols = [company.symbol for company in dossier.companies if company.call == call]
+        if symbols or call == "buy":
+            lines.append(f"{label}: {', '.join(symbols) or 'none'}")
+    if failed := [company.symbol for company in dossier.companies if company.failed]:
+        lines.append(f"An analyst or the audit failed for: {', '.join(failed)}")
+    return Section(heading=f"Stockpicker, {dossier.date}", lines=tuple(map(plain, lines)))
+
+
+def _changes(diff: RunDiff | None) -> Section:
+    if diff is None:
+        return Section(heading="New and changed calls", lines=("There is no earlier run to compare with.",))
+    order = ("call", "entered", "left")
+    changes = sorted(
+        diff.changes, key=lambda one: ("buy" not in (one.before, one.after), order.index(one.kind))
+    )
+    lines = [_change(change) for change in changes] or ["None."]
+    return _section(f"New and changed calls since {diff.before_date}", lines, "`stockpicker diff`")
+
+
+def _change(change: Change) -> str:
+    before, after = (_CALLS.get(call or "", "").lower() for call in (change.before, change.after))
+    what = {"entered": f"new, {after}", "left": f"left, was {before}", "call": f"{before} → {after}"}
+    return f"{change.symbol}: {what[change.kind]}. {change.detail}"
+
+
+def _broken(theses: pd.DataFrame | None) -> list[str]:
+    if theses is None:
+        return []
+    broken = theses[theses["status"] == "broken"]
+    return [f"{row.symbol}: “{row.text}” {row.change}" for row in broken.itertuples()]
+
+
+def _themes(news: ThemeNews | None) -> list[Section]:
+    if news is None:
+        return []
+    lines = [news.missing] if news.missing else [_theme(theme) for theme in news.alerts] or ["None is new."]
+    exits = [f"{signal.title}: {signal.text}" for signal in news.exit_signals]
+    return [
+        _section(heading, found, "`stockpicker dashboard`")
+        for heading, found in (("Themes", lines), ("Exit signals", exits))
+    ]
+
+
+def _theme(theme: Theme) -> str:
+    status = "confirmed"
+    if theme.status != "confirmed":
+        status = f"near miss on {', '.join(axis.label for axis in theme.blocked_by) or 'its total'}"
+    return f"{theme.title} ({', '.join(sorted(theme.symbols))}): {status}, {theme.total} of 50."
+
+
+def _section(heading: str, lines: Iterable[str], where_else: str) -> Section:
+    """Outside text is kept to one bounded line, so that it cannot pass for a heading or fill the chat."""
+    tidy = [plain(line) for line in lines]
+    shown = [
+        f"• {line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + '…'}"
+        for line in tidy[:_MOST_LINES]
+    ]
+    if rest := len(tidy) - len(shown):
+        shown.append(f"{where_else} shows {rest:,} more.")
+    return Section(heading=heading, lines=tuple(shown))
