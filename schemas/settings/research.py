@@ -19,7 +19,7 @@ class MeasuredOdds(Record):
 
 class ResearchSettings(Record):
     lanes: tuple[Lane, ...] = Field(
-        (), description="Lanes argued beside the core three: peers, macro, risk. All three in `research`."
+        (), description="Lanes argued beside the core three: peers, macro, risk, or all (as in `research`)."
     )
     peers: dict[str, tuple[str, ...]] = Field(
         default_factory=dict, description="For a company, the comparables to use in place of the chosen ones."
@@ -57,9 +57,11 @@ class ResearchSettings(Record):
     @field_validator("lanes", mode="before")
     @classmethod
     def _from_words(cls, lanes: Any) -> Any:
-        if not isinstance(lanes, str):
+        if not isinstance(lanes, str | list | tuple):
             return lanes
-        words = lanes.lower().replace(",", " ").split()
+        words = (
+            " ".join(map(str, [lanes] if isinstance(lanes, str) else lanes)).lower().replace(",", " ").split()
+        )
         return FURTHER_LANES if words == ["all"] else [word for word in words if word != "none"]
 
     @field_validator("lanes")

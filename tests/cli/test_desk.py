@@ -129,6 +129,7 @@ def test_a_review_of_real_holdings_names_the_theses_that_broke_since_the_last(co
     assert {holding["call"] for holding in holdings.values()} <= {"hold", "sell"}
     assert first["value"] == pytest.approx(215_015.70)  # The sum of the file's own "Cur. val".
     assert "Financial Services is 34.3%" in first["concentration"]["warnings"][0]
+    assert "demerged a business on 2026-04-30" in holdings["VEDL"]["notes"][0]
     broken = [thesis for holding in later["holdings"] for thesis in holding["broken"]]
     assert broken
     assert all(thesis["made_on"] == DATE and "→" in thesis["change"] for thesis in broken)

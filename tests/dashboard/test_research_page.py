@@ -31,16 +31,13 @@ def test_a_company_is_researched_put_on_paper_and_reviewed_in_a_browser(sample_h
         expect(page.get_by_text("Reasons to buy")).to_be_visible()
         page.get_by_role("button", name="Add the plan to the paper portfolio").click()
         expect(page.get_by_text("Recorded as paper order 1")).to_be_visible()
-        page.screenshot(path=tmp_path / "company.png")
 
         page.get_by_text("Paper portfolio", exact=True).click()
         expect(page.get_by_role("cell", name="waiting")).to_be_visible()
-        page.screenshot(path=tmp_path / "paper.png")
 
         page.get_by_text("Holdings", exact=True).click()
         page.locator("input[type=file]").set_input_files(holdings)
         expect(page.get_by_text("holdings.csv")).to_be_visible()
         page.get_by_role("button", name="Review").click()
         expect(page.get_by_text("<B>NOPE</B> was not reviewed")).to_be_visible()
-        page.screenshot(path=tmp_path / "review.png")
         assert not page.blocked

@@ -1,9 +1,12 @@
 """A review of holdings: hold or sell for each company, and how concentrated the whole is."""
 
+import datetime as dt
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
+
+import pandas as pd
 
 from schemas.columns import money
 from schemas.desk import Desk, Opinion
@@ -15,7 +18,7 @@ UNCLASSIFIED = "Funds and unclassified"
 PRICE_MISMATCH = 1.4
 """A broker's price this many times ours, or ours of the broker's, hints at a split in between."""
 
-_FUND_NAME = re.compile(r"BEES$|ETF|^LIQUID|^SGB|\bFUND\b|^MON100$|^MAFANG$")
+_FUND_NAME = re.compile(r"(BEES|ETF)\b|^SGB[A-Z]{3}\d|\bFUND\b")
 _ORDER = ("sell", "hold", "not reviewed")
 
 Call = Literal["hold", "sell", "not reviewed"]
@@ -26,8 +29,18 @@ def is_fund(holding: Holding) -> bool:
     return holding.isin.startswith("INF") if holding.isin else bool(_FUND_NAME.search(holding.symbol))
 
 
+def demergers(candles: pd.DataFrame, symbols: Collection[str]) -> dict[str, dt.date]:
+    """Each company's latest demerger among its candles."""
+    split_off = candles[(candles["event"] == "demerger") & candles["symbol"].isin(symbols)]
+    return dict(zip(split_off["symbol"], split_off["date"].dt.date, strict=True))
+
+
 def review_holdings(
-    holdings: Sequence[Holding], desk: Desk, retests: Mapping[str, Retest], settings: ResearchSettings
+    holdings: Sequence[Holding],
+    desk: Desk,
+    retests: Mapping[str, Retest],
+    demerged: Mapping[str, dt.date],
+    settings: ResearchSettings,
 ) -> Review:
     currencies = Counter(opinion.currency for opinion in desk.opinions)
     currency = max(sorted(currencies), key=currencies.__getitem__, default="INR")
@@ -35,6 +48,7 @@ def review_holdings(
         _position(holding, desk.opinion(holding.symbol), retests.get(holding.symbol), currency, settings)
         for holding in holdings
     ]
+    positions = [_with_demerger(position, demerged.get(position.symbol)) for position in positions]
     total = sum(position.value or 0 for position in positions)
     weighted = [
         position.model_copy(update={"weight_pct": round(100 * position.value / total, 1)})
@@ -104,6 +118,13 @@ def _position(
         broken=retest.broken if retest else (),
         notes=_notes(holding, opinion, currency),
     )
+
+
+def _with_demerger(position: Position, day: dt.date | None) -> Position:
+    if day is None or position.cost is None:
+        return position
+    note = f"It demerged a business on {day}. A cost from before then also paid for the new company's shares."
+    return position.model_copy(update={"notes": (*position.notes, note)})
 
 
 def _notes(holding: Holding, opinion: Opinion | None, currency: str) -> tuple[str, ...]:

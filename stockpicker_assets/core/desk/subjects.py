@@ -1,6 +1,7 @@
 """The companies that a user asked about by name."""
 
 import difflib
+import re
 from collections.abc import Collection
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from schemas.sources import Noted
 
 ABOUT_THE_SHORTLIST = ("crowded", "few_passed", "none_passed")
+TICKER = re.compile(r"[A-Z0-9][A-Z0-9&._:|-]{0,29}")
 
 
 def with_subjects(screened: Noted, symbols: Collection[str]) -> Noted:

@@ -10,7 +10,7 @@ GROWTH_LIMIT_PCT = 15
 """One year's growth says little about the next, so extremes are not carried forward."""
 LOSS_LIMIT_PCT = 50
 GAP_CLOSED = 1 / 3
-RERATING_LIMIT = 0.25
+RERATING_LIMIT = 0.15
 PROFIT_RETAINED = 0.75
 GROWTH_COLUMNS = ("revenue_growth_pct", "profit_growth_pct", "core_profit_growth_pct")
 

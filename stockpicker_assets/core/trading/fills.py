@@ -45,7 +45,7 @@ def follow(order: PaperOrder, candles: pd.DataFrame, costs: BacktestSettings) ->
     for day, bar in enumerate(bars[:VALID_DAYS]):
         if order.closed_on and bar.date > order.closed_on:
             break
-        if bar.open <= order.plan.stop:
+        if bar.open <= order.plan.stop and order.plan.style != "breakout":
             return _lapsed(trade, f"It opened at or below the stop on {bar.date}, before any fill.")
         if (price := _entry_price(order.plan, bar)) is not None:
             # Settlement is T+1, so the first sale is on the next trading day.

@@ -10,11 +10,12 @@ from schemas.desk import TradePlan
 from schemas.settings.research import ResearchSettings
 from stockpicker_assets.core.desk.figures import Figures
 from stockpicker_assets.core.lanes.swings import swing_highs
+from stockpicker_assets.core.reports.text import price
 from stockpicker_assets.core.trading.levels import Chart, NoTradeError, plan_levels
 from stockpicker_assets.core.trading.sizing import Exposure, size_limits
 from stockpicker_assets.core.trading.ticks import nse_tick
 
-SETTLEMENT = "Settlement is T+1: shares bought on one trading day can be sold from the next."
+SETTLEMENT = "With T+1 settlement, shares bought on one trading day can be sold from the next."
 OTHER_TICK = 0.01
 
 
@@ -22,8 +23,9 @@ def plan_trade(
     chart: Chart, traded_value: float | None, exposure: Exposure, settings: ResearchSettings
 ) -> TradePlan:
     levels = plan_levels(chart)
-    limits = size_limits(levels.entry, levels.stop, traded_value, exposure, settings, chart.currency)
+    limits = size_limits(levels.entry, levels.stop, traded_value, exposure, settings)
     shares, risk = limits[0].shares, levels.entry - levels.stop
+    capital = f"It is sized for a capital of {price(settings.capital, chart.currency)} (research.capital)."
     kelly = f"Half-Kelly is not applied: it needs {settings.kelly_min_trades} measured trades."
     return TradePlan(
         style=levels.style,
@@ -39,7 +41,7 @@ def plan_trade(
         entry_basis=levels.entry_basis,
         stop_basis=levels.stop_basis,
         limits=tuple(limits),
-        notes=(*levels.notes, SETTLEMENT, *([] if settings.measured_odds else [kelly])),
+        notes=(*levels.notes, capital, SETTLEMENT, *([] if settings.measured_odds else [kelly])),
     )
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemas.columns import money
 from schemas.desk import SizeLimit
 from schemas.settings.research import ResearchSettings
 from stockpicker_assets.core.trading.levels import NoTradeError
@@ -24,7 +23,6 @@ def size_limits(
     traded_value: float | None,
     exposure: Exposure,
     settings: ResearchSettings,
-    currency: str = "INR",
 ) -> list[SizeLimit]:
     """Every limit, the tightest first. One that allows no share at all rules the trade out."""
     if traded_value is None:
@@ -35,7 +33,7 @@ def size_limits(
         yield (
             "risk",
             capital * settings.risk_pct / 100 / risk,
-            f"{settings.risk_pct:g}% of {money(capital, currency)} lost at the stop",
+            f"{settings.risk_pct:g}% of capital lost at the stop",
         )
         if (odds := settings.measured_odds) is not None:
             yield (

@@ -16,6 +16,7 @@ from stockpicker_assets.core.desk.pages.research import research_report
 from stockpicker_assets.core.desk.pages.review import review_report
 from stockpicker_assets.core.plan import from_table
 from stockpicker_assets.core.reports import Callout, Text
+from stockpicker_assets.core.reports.text import counted
 from stockpicker_assets.core.trading.paper import statement
 from stockpicker_assets.dashboard.dossier.launching import plan_section
 from stockpicker_assets.dashboard.kit import downloads, show
@@ -121,7 +122,7 @@ def _chosen_run(home: Home, kind: str) -> Run | None:
 
     def label(run_id: str) -> str:
         focus = runs[run_id].record.request.focus
-        about = focus[0] if kind == "research" else f"{len(focus)} companies"
+        about = focus[0] if kind == "research" else counted(len(focus), "company", "companies")
         return f"{about} · {runs[run_id].date} · {run_id[:8]}"
 
     ids, wanted = list(runs), st.query_params.get("run")

@@ -1,6 +1,5 @@
 """Research on one company."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from resources.stores.runs import Run
 from resources.tabular.symbols import clean_symbol
 from resources.tabular.text import printable
 from schemas.errors import InputError
-from stockpicker_assets.core.desk.subjects import similar_symbols
+from stockpicker_assets.core.desk.subjects import TICKER, similar_symbols
 from stockpicker_assets.services.desk.study import (
     Asking,
     Ground,
@@ -21,7 +20,6 @@ from stockpicker_assets.services.desk.study import (
 )
 
 MAX_PEERS = 10
-_TICKER = re.compile(r"[A-Z0-9][A-Z0-9&._:|-]{0,29}")
 
 
 def research(
@@ -51,7 +49,7 @@ def research(
 
 def ticker(text: str) -> str:
     symbol = text.strip().upper()
-    if not _TICKER.fullmatch(symbol):
+    if not TICKER.fullmatch(symbol):
         raise InputError(f"{printable(text, 40)!r} is not a symbol. Give one like TCS or 'M&M'.")
     return symbol
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from resources.holdings import added_up, read_holdings
 from resources.home import Home
+from resources.requests import build_request
 from resources.stores.runs import Run
 from schemas.errors import InputError
 from schemas.hashing import sha256
 from schemas.holdings import REVIEW_DOCUMENT, Holding, Review
-from schemas.settings.files import FileSettings
 from stockpicker_assets.core.claims.facts import Facts
-from stockpicker_assets.core.desk.review import is_fund, review_holdings
+from stockpicker_assets.core.desk.review import demergers, is_fund, review_holdings
+from stockpicker_assets.core.desk.subjects import TICKER
 from stockpicker_assets.core.desk.theses import Retest, retest
 from stockpicker_assets.services.desk.stored import load_desk
 from stockpicker_assets.services.desk.study import Asking, argue, find_ground, request_for
@@ -20,14 +21,15 @@ from stockpicker_assets.services.dossiers import load_dossier
 
 def review(home: Home, asking: Asking, file: Path) -> tuple[Run, Review]:
     """The companies are argued as any others are. What is held, and its cost, joins them only afterwards."""
-    holdings = read_holdings(file, FileSettings())
-    request, date = request_for(home, asking, [holding.symbol for holding in holdings])
+    holdings = read_holdings(file, build_request(home, asking.options).settings.files)
+    if not _companies(holdings):
+        raise InputError(
+            f"{file.name} has only funds, or names in place of symbols, so nothing can be reviewed."
+        )
+    request, date = request_for(home, asking, _companies(holdings))
     if request.source == "yahoo":
         holdings = tuple(_renamed(each, f"{each.symbol}.NS") if each.indian else each for each in holdings)
-    names = [holding.symbol for holding in holdings if not is_fund(holding)]
-    if not names:
-        raise InputError(f"{file.name} holds only funds, and only companies can be reviewed.")
-    ground = find_ground(home, asking, request, date, names, "review")
+    ground = find_ground(home, asking, request, date, _companies(holdings), "review")
     listed = [None if is_fund(each) else ground.symbol_for(each.symbol, each.isin) for each in holdings]
     if not any(listed):
         raise InputError(
@@ -39,10 +41,16 @@ def review(home: Home, asking: Asking, file: Path) -> tuple[Run, Review]:
     )
     held = {holding.symbol: holding.quantity for holding in holdings if holding.symbol in listed}
     run = argue(home, asking, ground, sorted(held), "review", held=held)
-    result = review_holdings(holdings, load_desk(run), _retests(home, run, list(held)), run.settings.research)
+    retests, demerged = _retests(home, run, list(held)), demergers(run.snapshot.table("candles"), list(held))
+    result = review_holdings(holdings, load_desk(run), retests, demerged, run.settings.research)
     home.ledger.append("review", run.id, documents={REVIEW_DOCUMENT: sha256(result.to_bytes())})
     run.put_document(REVIEW_DOCUMENT, result.to_bytes())
     return run, result
+
+
+def _companies(holdings: Sequence[Holding]) -> list[str]:
+    """The symbols that a source can be asked about."""
+    return [each.symbol for each in holdings if TICKER.fullmatch(each.symbol) and not is_fund(each)]
 
 
 def _renamed(holding: Holding, symbol: str) -> Holding:

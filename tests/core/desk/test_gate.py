@@ -248,3 +248,10 @@ def test_neither_the_gate_nor_an_audit_ever_strengthens_a_call(sound, more, rows
     assert {rule.name for rule in before.ruling.vetoes} <= {rule.name for rule in after.ruling.vetoes}
     assert (after.ruling.composite or 0) <= (before.ruling.composite or 0)
     assert (after.ruling.confidence_pct or 0) <= (before.ruling.confidence_pct or 0)
+
+
+@pytest.mark.parametrize(("written", "lanes"), [("all", 3), ("none", 0), ("Risk, peers,risk", 2)])
+def test_lanes_can_be_named_in_words_and_switch_the_gate_on(written, lanes):
+    research = with_overrides(EVERY_LANE, {"research.lanes": written}).research
+
+    assert (len(research.lanes), research.gate_is_on) == (lanes, bool(lanes))

@@ -11,7 +11,7 @@ from stockpicker_assets.core.desk.target import target_price
             {"pe": 20, "peer_pe": 26, "sector_pe": 90, "revenue_growth_pct": 10},
             "₹5.00 × (1 + 10.0%) × 22.00 = ₹121.00",
         ),
-        ({"pe": 20, "sector_pe": 90, "profit_growth_pct": 400}, "₹5.00 × (1 + 15.0%) × 25.00 = ₹143.75"),
+        ({"pe": 20, "sector_pe": 90, "profit_growth_pct": 400}, "₹5.00 × (1 + 15.0%) × 23.00 = ₹132.25"),
         ({"pe": 20, "currency": "USD"}, "$5.00 × (1 + 0.0%) × 20.00 = $100.00"),
         (
             {"is_financial": 1, "pe": 9, "pb": 2, "peer_pb": 1.4, "roe_pct": 16},

@@ -161,3 +161,11 @@ def test_a_live_source_is_asked_only_for_the_lanes_that_are_on(source, lanes, re
     settings = with_overrides(Settings(), {"research.lanes": lanes})
 
     assert wanted_reads(RunRequest(source=source, settings=settings)) == reads
+
+
+def test_a_price_band_is_a_column_only_where_one_is_supplied():
+    candles = [candles_of(symbol, [100] * 30) for symbol in "AB"]
+
+    rows = rows_of(market_of(candles, about={"A": {"price_band_pct": 5}}))
+
+    assert (rows.loc["A", "price_band_pct"], why(rows.loc["B"], "price_band_pct")) == (5, "none is supplied")

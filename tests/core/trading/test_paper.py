@@ -74,7 +74,7 @@ def test_an_order_fills_only_at_prices_that_later_candles_offered(bars, status, 
 
 def test_a_breakout_waits_for_its_trigger():
     assert trade_on((97, 98.5, 96, 98), style="breakout").status == "waiting"
-    assert trade_on((97, 100, 96, 100), style="breakout").bought.price == 99
+    assert trade_on((94, 98, 93, 97), (97, 100, 96, 100), style="breakout").bought.price == 99
 
 
 def test_a_round_trip_of_a_lakh_costs_what_the_brokers_schedule_says():

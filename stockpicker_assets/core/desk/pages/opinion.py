@@ -22,6 +22,10 @@ from stockpicker_assets.core.reports.text import capital, price, signed
 
 STYLES = {"market": "At market", "pullback": "On a pullback", "breakout": "On a breakout"}
 SIGNALS = {-2: "strongly against", -1: "against", 0: "neutral", 1: "for", 2: "strongly for"}
+LOWERED = (
+    "The figures at the top are lower than these: the risk gate may cap confidence, "
+    "and an audit may not raise either figure above its earlier value."
+)
 
 
 def percent(value: float | None, decimals: int = 0) -> str:
@@ -93,6 +97,11 @@ def panel_section(opinion: Opinion, settings: ResearchSettings) -> Section:
                 muted=True,
             )
         )
+    if (opinion.composite, opinion.confidence_pct or panel.confidence_pct) != (
+        panel.composite,
+        panel.confidence_pct,
+    ):
+        blocks.append(Text(LOWERED, muted=True))
     return Section("How the lanes voted", [*blocks, *_rules(opinion, settings)])
 
 

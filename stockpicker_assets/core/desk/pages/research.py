@@ -131,10 +131,7 @@ def _verdict(study: Study) -> Iterator[Block]:
     else:
         favour = sum(claim.direction is Direction.POSITIVE for claim in study.company.claims)
         against = len(study.company.claims) - favour
-        yield Text(
-            f"Of the claims that passed their tests, the count is {favour} for and {against} against. "
-            f"{capital(opinion.explanation)}"
-        )
+        yield Text(f"Claims that stand: {favour} for, {against} against. {capital(opinion.explanation)}")
     yield from (Callout(text, "bad") for text in failures(study.company))
     yield from (Callout(note) for note in study.company.notes)
     if screened["passed_gate"]:

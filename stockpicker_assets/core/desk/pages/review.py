@@ -139,7 +139,7 @@ def _concentration(spread: Concentration) -> Section:
     largest = ", ".join(f"{name} {weight:.0f}%" for name, weight in industries.head(3).items())
     summary = (
         f"The three largest holdings are {spread.top_three_pct:.0f}% of the value, and the whole is as "
-        f"concentrated as {spread.effective_holdings:g} equal holdings. By industry: {largest}."
+        f"concentrated as {spread.effective_holdings:.1f} equal holdings. By industry: {largest}."
     )
     chart = bar_chart("Share of the value, by industry", industries, "%")
     return Section("Concentration", [*map(Callout, spread.warnings), Text(summary), chart])
