@@ -55,6 +55,8 @@ class Column:
     """The kind of evidence record that holds its value."""
     low: float = -math.inf
     high: float = math.inf
+    decimals: int = 1
+    """Shown of a percentage, or of percentage points."""
 
     def show(self, value: float | None, currency: str = "INR") -> str:
         """The value as it appears in a sentence or a report."""
@@ -62,9 +64,9 @@ class Column:
             return "missing"
         match self.unit:
             case Unit.PERCENT:
-                return f"{value:.1f}%"
+                return f"{value:.{self.decimals}f}%"
             case Unit.POINTS:
-                return f"{value:.1f} pp"
+                return f"{value:.{self.decimals}f} pp"
             case Unit.PRICE:
                 return money(value, currency)
             case Unit.MILLIONS:

@@ -37,6 +37,9 @@ class BacktestSettings(Record):
     delisting_loss_pct: float = Field(
         0, ge=0, le=100, description="Taken off the last close of a holding that never trades again."
     )
+    workers: int | None = Field(
+        None, ge=1, le=64, description="Processes that share the dates. Default: a core each, up to four."
+    )
     training_cutoff: dt.date | None = Field(
         None, description="The model's training cutoff, where the price list does not know it."
     )

@@ -13,7 +13,7 @@ from schemas.calls import ModelDoor
 from schemas.dossier import JSON_DOCUMENT as DOSSIER_DOCUMENT
 from schemas.dossier import Published
 from schemas.hashing import sha256
-from schemas.runs import IST, Cutoff, Note
+from schemas.runs import IST, Note
 from schemas.sources import Noted
 from schemas.tables.backtest import DECISIONS, EQUITY, SUMMARY, TRADES
 from stockpicker_assets.assets import prepared
@@ -21,8 +21,9 @@ from stockpicker_assets.assets.backtest_range import decision_dates, makes_decis
 from stockpicker_assets.assets.define import Step, table_asset
 from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
 from stockpicker_assets.assets.request import KIND_TAG
-from stockpicker_assets.core.backtest.batches import BatchingDoor, batch_slots
-from stockpicker_assets.core.backtest.decisions import decide_at, decided_in
+from stockpicker_assets.assets.walk import walk
+from stockpicker_assets.core.backtest.batches import batch_slots
+from stockpicker_assets.core.backtest.decisions import decided_in
 from stockpicker_assets.core.backtest.history import History, ever_members
 from stockpicker_assets.core.backtest.pages import full_report
 from stockpicker_assets.core.backtest.panel import first_close_from, index_panel, stock_panel
@@ -80,8 +81,8 @@ def backtest_decisions(step: Step, budget: BudgetResource, analyst: AnalystResou
         # A decision after the last candle but one could never be filled.
         dates = [date for date in decision_dates(step) if date < arena.stocks.dates[-1].date()]
         with _door(step, len(dates), budget, analyst) as door:
-            for done, date in enumerate(dates, start=1):
-                decided.append(decide_at(history, Cutoff.at_close(date), step.settings, door))
+            for done, rows in enumerate(walk(history, dates, step.settings, door), start=1):
+                decided.append(rows)
                 progress.advance("Backtest dates", done, len(dates))
     step.metadata["dates"] = len(decided)
     table = DECISIONS.conform(pd.concat(decided)) if decided else DECISIONS.frame()
@@ -99,7 +100,7 @@ def _door(
     plan = compile_plan(bound_to, [], batch_slots(dates, step.settings), step.settings, seal_level())
     budget.approve(step, plan)
     with analyst.open(step, plan) as door:
-        yield BatchingDoor(door, step.settings)
+        yield door
 
 
 @table_asset(TRADES, phase=PHASE, after=_PRICES)

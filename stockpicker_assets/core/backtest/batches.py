@@ -9,9 +9,11 @@ from typing import Any
 
 import orjson
 
-from schemas.calls import CallSlot, Item, ModelCall, ModelDoor, ModelReply, Result
+from schemas.calls import CallSlot, Item, ModelCall, ModelReply, Result
 from schemas.errors import ServiceError
 from schemas.settings import Settings
+
+Ask = Callable[[ModelCall], ModelReply]
 
 PURPOSE = "backtest"
 ROUNDS = 5
@@ -37,8 +39,10 @@ class _UnansweredError(Exception):
 
 
 class BatchingDoor:
-    def __init__(self, door: ModelDoor, settings: Settings) -> None:
-        self._door = door
+    """A `ModelDoor` over the `ask` of a real one."""
+
+    def __init__(self, ask: Ask, settings: Settings) -> None:
+        self._ask = ask
         self._model = settings.models.choice(PURPOSE)
         self._waiting: dict[tuple[Any, ...], ModelCall] = {}
         self._replies: dict[tuple[Any, ...], ModelReply] = {}
@@ -80,7 +84,7 @@ class BatchingDoor:
             max_output_tokens=_BOUND,
             brief={"role": "batch", "briefs": [call.brief for call in waiting.values()]},
         )
-        reply = self._door.ask(batch)
+        reply = self._ask(batch)
         if reply.failure:
             raise ServiceError(f"The offline analyst failed during the backtest: {reply.failure}")
         for key, answer in zip(waiting, orjson.loads(reply.text)["replies"], strict=True):

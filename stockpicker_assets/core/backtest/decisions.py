@@ -7,7 +7,7 @@ import pandas as pd
 
 from schemas.calls import AUDIT_LANE, ModelDoor
 from schemas.claims import Claim, Verdict
-from schemas.columns import CORE_LANES
+from schemas.columns import CORE_LANES, DESK_COLUMNS
 from schemas.dossier import Dossier, PublishedClaim
 from schemas.errors import InputError
 from schemas.hashing import canonical_json
@@ -26,7 +26,7 @@ from stockpicker_assets.core.evidence.index import evidence_index
 from stockpicker_assets.core.indicators.health import Health
 from stockpicker_assets.core.indicators.rows import indicator_rows
 from stockpicker_assets.core.market.known import Market
-from stockpicker_assets.core.screen import select, shortlisted
+from stockpicker_assets.core.screen import rules_for, select, shortlisted
 
 Calls = Mapping[str, tuple[str, str, str]]
 """For each company that was argued: its call, its call before the audit, and its claims as JSON."""
@@ -35,7 +35,9 @@ Calls = Mapping[str, tuple[str, str, str]]
 def decide_at(history: History, cutoff: Cutoff, settings: Settings, door: ModelDoor | None) -> pd.DataFrame:
     """Rows of `backtest_decisions`. Without a door, nobody argues and there are no calls."""
     market = history.market_at(cutoff, argued=door is not None)
-    rows = indicator_rows(market, cutoff, settings).table
+    gated = {rule.column for rule in rules_for(settings, len(market.companies))}
+    desk = door is not None or any(column.name in gated for column in DESK_COLUMNS)
+    rows = indicator_rows(market, cutoff, settings, desk=desk).table
     screening = not set(settings.backtest.strategies).isdisjoint({"gate", "rank", "calls"})
     if shortfall := Health.of(rows, settings).shortfall(settings, screening=screening):
         raise InputError(f"The backtest stopped at {cutoff.date}. {shortfall}".replace("a --date", "a range"))

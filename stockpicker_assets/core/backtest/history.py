@@ -11,7 +11,7 @@ from schemas.runs import Cutoff, Note
 from schemas.settings.data import DataSettings
 from schemas.sources import Noted
 from schemas.tables.backtest import HISTORY_MEMBERS
-from stockpicker_assets.core.lanes.backdrop import cut_backdrop
+from stockpicker_assets.core.lanes.backdrop import BackdropHistory
 from stockpicker_assets.core.market.filings import Filings
 from stockpicker_assets.core.market.headlines import known_headlines
 from stockpicker_assets.core.market.known import Market
@@ -71,8 +71,12 @@ class History:
             self.prices.known_at(companies, cutoff).table,
             self._filings.known_at(companies, cutoff, self.prices).table,
             known_headlines(self.news, companies, cutoff, self.settings).table if argued else self.news[:0],
-            cut_backdrop(self.indices, self.macro, cutoff) if argued else None,
+            self._backdrop.known_at(cutoff) if argued else None,
         )
+
+    @cached_property
+    def _backdrop(self) -> BackdropHistory:
+        return BackdropHistory(self.indices, self.macro)
 
     @cached_property
     def _filings(self) -> Filings:

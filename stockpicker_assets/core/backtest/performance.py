@@ -5,13 +5,12 @@ import pandas as pd
 
 from schemas.backtest import Estimate, Performance
 from stockpicker_assets.core.backtest.engine import signed
-from stockpicker_assets.core.backtest.intervals import bootstrap, estimate, interval
+from stockpicker_assets.core.backtest.intervals import Ends, estimate, interval, margin
 from stockpicker_assets.core.backtest.outcomes import precision
 from stockpicker_assets.core.backtest.panel import Panel
 from stockpicker_assets.core.backtest.strategies import PICKS, Arena
 from stockpicker_assets.core.indicators.technical import TRADING_DAYS
 
-BLOCK_DAYS = 20
 LEAST_DAYS = 80
 """A yearly rate from fewer calendar days than this is mostly noise, and is not given."""
 
@@ -21,36 +20,43 @@ class Curves:
 
     def __init__(self, equity: pd.DataFrame) -> None:
         self.values = equity.pivot(index="date", columns="strategy", values="value")
-        self.names = list(self.values.columns)
-        self.returns = self.values.pct_change().iloc[1:].fillna(0).to_numpy()
         self.years = (self.values.index[-1] - self.values.index[0]).days / 365.25
+        self._returns = self.values.pct_change().iloc[1:].fillna(0)
         self._long = self.years * 365.25 >= LEAST_DAYS
-        with np.errstate(divide="ignore", invalid="ignore"):
-            self._found = self._statistics(self.returns).reshape(-1, len(self.names))
-        ends = bootstrap(self.returns, self._statistics, BLOCK_DAYS)
-        self._ends = None if ends is None else ends.reshape(2, -1, len(self.names))
 
-    def _statistics(self, returns: np.ndarray) -> np.ndarray:
-        """CAGR, Sharpe, then CAGR less each strategy's. All come from one resampling, so gaps are paired."""
-        cagr = 100 * np.expm1(np.log1p(returns).sum(axis=0) / self.years)
-        deviation = returns.std(axis=0, ddof=1) if len(returns) > 1 else np.zeros(len(cagr))
-        sharpe = returns.mean(axis=0) / np.where(deviation > 1e-12, deviation, np.nan) * np.sqrt(TRADING_DAYS)
-        return np.concatenate([cagr, sharpe, (cagr - cagr[:, None]).ravel()])
+    def cagr(self, name: str) -> tuple[float, Ends]:
+        if not self._long:
+            return np.nan, None
+        growth = self._growth(name)
+        low, value, high = 100 * np.expm1(growth.mean() + np.array([-1, 0, 1]) * margin(growth))
+        return value, interval(low, high)
 
-    def _figure(self, row: int, name: str) -> tuple[float, np.ndarray | None]:
-        column = self.names.index(name)
-        return float(self._found[row, column]), None if self._ends is None else self._ends[:, row, column]
-
-    def cagr(self, name: str) -> tuple[float, np.ndarray | None]:
-        return self._figure(0, name) if self._long else (np.nan, None)
-
-    def sharpe(self, name: str) -> tuple[float, np.ndarray | None]:
-        return self._figure(1, name)
+    def sharpe(self, name: str) -> tuple[float, Ends]:
+        returns = self._returns[name]
+        if not returns.std() > 1e-12:
+            return np.nan, None
+        daily, scores = (
+            returns.mean() / returns.std(),
+            ((returns - returns.mean()) / returns.std()).to_numpy(),
+        )
+        # Each day's pull on the ratio, through the mean and through the deviation.
+        either_side = margin(scores - daily * (scores**2 - 1) / 2)
+        low, value, high = (daily + np.array([-1, 0, 1]) * either_side) * np.sqrt(TRADING_DAYS)
+        return value, interval(low, high)
 
     def over(self, name: str, other: str) -> Estimate | None:
-        if other == name or other not in self.names or not self._long:
+        """The gap in CAGR. Days are paired, so a move that both shared does not widen the interval."""
+        if other == name or other not in self.values or not self._long:
             return None
-        return estimate(*self._figure(2 + self.names.index(other), name), len(self.returns))
+        own, theirs = self._growth(name), self._growth(other)
+        own_level, their_level = 100 * np.exp(own.mean()), 100 * np.exp(theirs.mean())
+        either_side = margin((own_level + their_level) / 2 * (own - theirs))
+        return estimate(own_level - their_level, either_side, len(own))
+
+    def _growth(self, name: str) -> np.ndarray:
+        """Each day's log return, scaled so that their mean is a year's. A total loss stays finite."""
+        returns = self._returns[name].to_numpy()
+        return np.log1p(np.maximum(returns, -1 + 1e-12)) * len(returns) / self.years
 
 
 def performance(
@@ -60,15 +66,15 @@ def performance(
     (cagr, cagr_ends), (sharpe, sharpe_ends) = curves.cagr(name), curves.sharpe(name)
     returns = position_returns(orders, arena.panel_of(name))
     wins, losses = returns[returns > 0], returns[returns <= 0]
-    a_year = 100 / curves.years / values.reindex(orders["date"]).to_numpy()
+    a_year = 100 / curves.years / values.where(values > 0).reindex(orders["date"]).to_numpy()
     picks = outcomes[PICKS[name](outcomes)] if name in PICKS else outcomes[:0]
     return Performance(
         strategy=name,
         total_return_pct=round(100 * (values.iloc[-1] / values.iloc[0] - 1), 2),
         cagr_pct=rounded(cagr),
-        cagr_interval=interval(cagr_ends),
+        cagr_interval=cagr_ends,
         sharpe=rounded(sharpe),
-        sharpe_interval=interval(sharpe_ends),
+        sharpe_interval=sharpe_ends,
         volatility_pct=rounded(100 * values.pct_change().std() * np.sqrt(TRADING_DAYS)),
         max_drawdown_pct=round(drawdown(values).min(), 2),
         over_index_pp=curves.over(name, "index"),

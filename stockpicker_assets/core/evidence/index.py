@@ -33,7 +33,7 @@ def evidence_index(
 
     Finding the raw rows behind columns is most of the work, and is left out where they are not `traced`.
     """
-    of_the_desk = list(desk_records(market if traced else _without_rows(market), rows, symbols))
+    of_the_desk = list(desk_records(market, rows, symbols, traced=traced))
     if symbols is not None:
         market, rows = _only(market, symbols), rows[rows["symbol"].isin(symbols)]
     records = [
@@ -56,10 +56,6 @@ def _only(market: Market, symbols: Sequence[str]) -> Market:
             for name, table in tables.items()
         },
     )
-
-
-def _without_rows(market: Market) -> Market:
-    return replace(market, candles=market.candles[:0], fundamentals=market.fundamentals[:0], backdrop=None)
 
 
 def _column_records(market: Market, rows: pd.DataFrame, traced: bool) -> Iterator[dict[str, str]]:

@@ -5,7 +5,7 @@ import datetime as dt
 import numpy as np
 import pandas as pd
 
-from stockpicker_assets.core.market.arrays import NEVER, day, days, positions, starts_of_runs
+from stockpicker_assets.core.market.arrays import NEVER, day, days, positions, starts_of_runs, timeline_key
 
 BASES = ("consolidated", "standalone")
 ITEMS = (
@@ -38,7 +38,7 @@ def chosen_basis(
     basis = np.where(basis < 0, len(BASES), basis)
     yearly = ((fundamentals["statement"] == "income") & (fundamentals["freq"] == "Y")).to_numpy()
     latest = np.full((companies, len(BASES) + 1), NEVER)
-    latest[owner, basis] = NEVER + 1
+    latest[owner, basis] = NEVER + 1  # Any figure at all beats a basis with none.
     np.maximum.at(latest, (owner[yearly], basis[yearly]), days(fundamentals["period_end"])[yearly])
     chosen = latest.argmax(axis=1)
     return chosen, basis == chosen[owner]
@@ -57,13 +57,12 @@ class Periods:
     """One statement. `periods[item]` has a row a period, latest first, and a column a company."""
 
     def __init__(self, lines: dict[str, np.ndarray], companies: int) -> None:
-        order = np.lexsort([-lines["end"], lines["owner"]])
-        lines = {name: values[order] for name, values in lines.items()}
-        owner = lines["owner"]
-        number = starts_of_runs(owner, lines["end"]).cumsum()
-        back = number - number[np.searchsorted(owner, owner)]
+        order = np.argsort(timeline_key(lines["owner"], -lines["end"]), kind="stable")
+        owner = lines["owner"][order]
+        number = starts_of_runs(owner, lines["end"][order]).cumsum()
+        back = number - np.maximum.accumulate(number * starts_of_runs(owner))
         kept = back < DEPTH
-        lines, slot = {name: values[kept] for name, values in lines.items()}, (back[kept], owner[kept])
+        lines, slot = {name: values[order[kept]] for name, values in lines.items()}, (back[kept], owner[kept])
 
         def grid(field: str, where: np.ndarray, empty: float) -> np.ndarray:
             values = np.full((DEPTH, companies), empty)
@@ -110,10 +109,10 @@ class Accounts:
         }
         used = on_basis & (item >= 0)
 
+        statements, frequencies = fundamentals["statement"].array, fundamentals["freq"].array
+
         def periods(statement: str, freq: str) -> Periods:
-            rows = (
-                used & ((fundamentals["statement"] == statement) & (fundamentals["freq"] == freq)).to_numpy()
-            )
+            rows = np.flatnonzero(used & (statements == statement) & (frequencies == freq))
             return Periods({name: values[rows] for name, values in lines.items()}, size)
 
         self.years, self.quarters = periods("income", "Y"), periods("income", "Q")
@@ -122,20 +121,19 @@ class Accounts:
         self.balance_age = day(date) - self.balance.end[0]
         self.quarter_age = day(date) - self.quarters.end[0]
 
-        stated = np.zeros((size, len(units)), bool)
-        stated[owner[used], unit[used]] = True
-        currencies = [{units[at][1] for at in np.flatnonzero(row)} - {""} for row in stated]
-        priced_in = companies["currency"].tolist()
-        self.foreign = np.array(
-            [bool(own - {price}) for own, price in zip(currencies, priced_in, strict=True)]
-        )
+        currencies = sorted({currency for _, currency in units} - {""})
+        in_currency = np.array([[currency == name for name in currencies] for _, currency in units], bool)
+
+        def stated_in(rows: np.ndarray) -> np.ndarray:
+            """For each company and currency, whether one of these rows is in it."""
+            has_unit = np.zeros((size, len(units)), bool)
+            has_unit[owner[rows], unit[rows]] = True
+            return has_unit @ in_currency
+
+        other = companies["currency"].to_numpy()[:, None] != np.array(currencies, object)
+        self.foreign = (stated_in(used) & other).any(axis=1)
         """The accounts are not all in the currency of the price."""
-        amounts = ~np.isin(item, [ITEMS.index("eps"), ITEMS.index("net_npa_pct")]) & used
-        stated[:] = False
-        stated[owner[amounts], unit[amounts]] = True
-        self.mixed = np.array(
-            [len({units[at][1] for at in np.flatnonzero(row)} - {""}) > 1 for row in stated]
-        )
+        self.mixed = stated_in(used & (item != ITEMS.index("eps"))).sum(axis=1) > 1
         """The amounts themselves are in more than one currency."""
 
     @property

@@ -19,12 +19,16 @@ from stockpicker_assets.core.market.arrays import NEVER, positions
 from stockpicker_assets.core.market.known import Market
 
 
-def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings) -> Noted:
+def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings, *, desk: bool = True) -> Noted:
+    """Without `desk`, the research desk's columns are left out, which a screen alone rarely needs."""
     companies = market.companies
     sheet, candles = Sheet(len(companies)), Candles(market.candles, companies["symbol"])
     add_technical(sheet, candles, market.date)
     with np.errstate(divide="ignore", invalid="ignore"):
-        kinds = _add_fundamental(sheet, market, candles, settings)
+        accounts = Accounts(market.fundamentals, companies, market.date)
+        kinds = _add_fundamental(sheet, market, candles, accounts, settings)
+    if desk:
+        add_desk_columns(sheet, market, candles, accounts, kinds, settings)
     _add_news(sheet, market, cutoff)
     price_date = np.where(candles.count > 0, candles.last_day, NEVER).astype("datetime64[D]")
     table = pd.DataFrame(
@@ -33,7 +37,7 @@ def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings) -> Noted:
             "kind": pd.array(kinds, "str"),
             "currency": companies["currency"].array,
             "price_date": price_date.astype("datetime64[us]"),
-            **{name: sheet.values[name] for name in COLUMNS},
+            **{name: sheet.values[name] for name in COLUMNS if desk or name in sheet.values},
             "missing": sheet.as_json(sheet.missing),
             "basis": sheet.as_json(sheet.basis),
         }
@@ -41,10 +45,11 @@ def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings) -> Noted:
     return Noted(table, _notes(sheet, companies["symbol"].to_numpy()))
 
 
-def _add_fundamental(sheet: Sheet, market: Market, candles: Candles, settings: Settings) -> np.ndarray:
+def _add_fundamental(
+    sheet: Sheet, market: Market, candles: Candles, accounts: Accounts, settings: Settings
+) -> np.ndarray:
     """Returns each company's kind, which the accounts may have corrected."""
     companies, max_age = market.companies, settings.data.max_accounts_age_days
-    accounts = Accounts(market.fundamentals, companies, market.date)
     provided = Provided(market.fundamentals, companies["symbol"])
     kinds = _kinds(companies, accounts, provided)
     sheet.put("is_bank", (kinds == "bank") * 1.0)
@@ -56,7 +61,6 @@ def _add_fundamental(sheet: Sheet, market: Market, candles: Candles, settings: S
     add_ratios(sheet, provided, derive(accounts, sheet.values["close"], shares, max_age), kinds)
     fresh = sheet.values["last_candle_age_days"] <= settings.data.max_price_age_days
     add_sector_values(sheet, provided, companies["industry"], kinds, fresh)
-    add_desk_columns(sheet, market, candles, accounts, kinds, settings)
     return kinds
 
 

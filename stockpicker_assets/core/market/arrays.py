@@ -19,7 +19,9 @@ def day(date: dt.date) -> int:
 
 def days(dates: pd.Series) -> np.ndarray:
     stamps = dates.to_numpy("datetime64[us]").view(np.int64)
-    return np.where(stamps == NEVER, NEVER, stamps // _MICROSECONDS_A_DAY)
+    day_numbers = stamps // _MICROSECONDS_A_DAY
+    day_numbers[stamps == NEVER] = NEVER
+    return day_numbers
 
 
 def iso(day_numbers: np.ndarray | list[int]) -> list[str]:
@@ -28,10 +30,15 @@ def iso(day_numbers: np.ndarray | list[int]) -> list[str]:
 
 def positions(values: pd.Series, among: Iterable[str]) -> np.ndarray:
     """Where each value stands in `among`, or -1."""
-    index = pd.Index(among)
-    if not isinstance(values.dtype, pd.CategoricalDtype):
-        return index.get_indexer(values)
-    return np.append(index.get_indexer(values.cat.categories), -1)[values.array.codes]
+    place = {name: at for at, name in enumerate(_as_list(among))}
+    labelled = isinstance(values.dtype, pd.CategoricalDtype)
+    names = values.dtype.categories.tolist() if labelled else values.tolist()
+    found = np.array([*(place.get(name, -1) for name in names), -1])
+    return found.take(values.array.codes) if labelled else found[:-1]
+
+
+def _as_list(names: Iterable[str]) -> list[str]:
+    return names.tolist() if isinstance(names, pd.Series | pd.Index) else list(names)
 
 
 def timeline_key(owner: np.ndarray, day_numbers: np.ndarray | int) -> np.ndarray:

@@ -46,11 +46,16 @@ def price_kind(kind: str, subject: str) -> str | None:
     return "scheme" if kind == "other_capital" and _SCHEME.search(subject) else None
 
 
-def step_for(actions: Sequence[Action], gap: float, traded_close: float, face_value: float) -> Step:
-    """Combine one night's actions. `gap` is the source's opening price over its close before."""
+def step_for(
+    actions: Sequence[Action], gap: float, traded_close: float, face_value: float, refactored: bool
+) -> Step:
+    """Combine one night's actions. `gap` is the source's opening price over its close before.
+
+    `refactored` says that the candles' own adjustment factor changes that night, so they reflect a split.
+    """
     share_actions = [action for action in actions if action.kind in SHARE_KINDS and action.factor]
     factor = math.prod(sorted(action.factor or 1.0 for action in share_actions))
-    due = bool(share_actions) and _is_unadjusted(share_actions, factor, gap)
+    due = bool(share_actions) and not refactored and _is_unadjusted(share_actions, factor, gap)
     shares, reflected = (factor, 1.0) if due else (1.0, factor)
     event = share_actions[0].kind if due else None
     pending = [action for action in actions if action.kind not in SHARE_KINDS and not action.applied]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import pandas as pd
 
@@ -24,12 +25,17 @@ rail rainbow reliance route safari sai sapphire shipping shree shri shyam solar 
 state steel sterling sun sundaram super supreme swan tata team tech techno titan torrent travel trident
 tube union united urban varun vijaya west western zen
 """
+_NOT_LISTED = ("Reserve Bank of India",)
 _PLACES = frozenset({"bengal", "india", "indian", "kashmir", "nadu", "pradesh"})
 _COMMON = frozenset(_COMMON_WORDS.split())
 
 
 def _words(text: str) -> list[str]:
     return [word for word in _WORD.findall(text.lower()) if word not in _FILLER]
+
+
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "
 
 
 def _name_words(name: str) -> list[str]:
@@ -50,16 +56,29 @@ class CompanyNames:
         self._shared = Counter(
             tuple(words[:length]) for words in self._names.values() for length in range(1, len(words) + 1)
         )
-        self._patterns: dict[str, tuple[str, list[str]]] = {}
+        self._whole_names = [_spaced(_words(name)) for name in (*self._full.values(), *_NOT_LISTED)]
+        self._known: dict[str, tuple[str, list[str], list[str]]] = {}
 
     def mentioned(self, symbol: str, headline: str) -> bool:
-        if symbol not in self._patterns:
-            self._patterns[symbol] = self._phrase(symbol), self._capitals(symbol)
-        phrase, capitals = self._patterns[symbol]
-        if f" {phrase} " in f" {' '.join(_words(headline))} ":
+        if symbol not in self._known:
+            phrase = f" {self._phrase(symbol)} "
+            longer = [
+                name[: name.index(phrase) + len(phrase)]
+                for name in self._whole_names
+                if name.find(phrase) > 0
+            ]
+            self._known[symbol] = phrase, longer, self._capitals(symbol)
+        phrase, longer, capitals = self._known[symbol]
+        words = _spaced(_words(headline))
+        for other in longer:  # "State Bank of India" does not name the Bank of India.
+            words = words.replace(other, " , ")
+        if phrase in words:
             return True
-        tokens = f" {' '.join(_TOKEN.findall(headline))} "
-        return any(f" {short} " in tokens for short in capitals)
+        tokens = _TOKEN.findall(headline)
+        in_two_words = len(symbol) > 5 and any(
+            f"{one}{two}".upper() == symbol for one, two in pairwise(tokens)
+        )
+        return in_two_words or any(f" {short} " in _spaced(tokens) for short in capitals)
 
     def _phrase(self, symbol: str) -> str:
         """The shortest start of the name that no other company shares."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from schemas.runs import HISTORY_DAYS, Cutoff, Note
 from schemas.sources import Noted
+from schemas.tables.market import CANDLES
 from stockpicker_assets.core.market.arrays import (
     NEVER,
     day,
@@ -14,7 +15,6 @@ from stockpicker_assets.core.market.arrays import (
     iso,
     pick,
     positions,
-    spans,
     timeline_key,
 )
 from stockpicker_assets.core.market.corporate_actions import (
@@ -28,6 +28,7 @@ from stockpicker_assets.core.market.corporate_actions import (
 from stockpicker_assets.core.market.dirty_candles import PRICES, set_aside_notes, sort_and_clean
 
 EVENTS = ("bonus", "consolidation", "demerger", "rights", "scheme", "split", UNEXPLAINED_GAP)
+_EVENT_TYPE = pd.CategoricalDtype(EVENTS)
 _NOTED_DAYS = 365
 """Older events touch no indicator, so they stay in the table and out of the notes."""
 
@@ -42,6 +43,8 @@ class PriceHistory:
         rows, self._set_aside = sort_and_clean(candles, owner)
         self._source = candles.drop(columns=["symbol", "adj_factor"]).take(rows)
         self.owner = owner[rows]
+        self._symbol_type = pd.CategoricalDtype(self.symbols)
+        self._symbol_codes = pd.Categorical.from_codes(self.owner, dtype=self._symbol_type).codes
         self.day = days(self._source["date"])
         self.key = timeline_key(self.owner, self.day)
         self.bounds = np.searchsorted(self.owner, np.arange(len(self.symbols) + 1))
@@ -60,27 +63,40 @@ class PriceHistory:
         earliest = day(cutoff.date) - HISTORY_DAYS
         first = np.searchsorted(self.key, timeline_key(owners, earliest))
         last, _ = self.last_rows(owners, day(cutoff.last_candle))
-        rows, counts = spans(first, last + 1), last + 1 - first
+        stretches = [slice(*ends) for ends in zip(first.tolist(), (last + 1).tolist(), strict=True)]
+
+        def cut(values: np.ndarray) -> np.ndarray:
+            return np.concatenate([values[stretch] for stretch in stretches])
+
+        def labels(codes: np.ndarray, kind: pd.CategoricalDtype) -> pd.Categorical:
+            return pd.Categorical.from_codes(cut(codes), dtype=kind, validate=False)
+
+        columns = {name: cut(self.column(name)) for name in ("date", "raw_row", "volume", *PRICES)}
+        columns["scale"] = self._rescale(columns, owners, first, last)
+        columns["symbol"] = labels(self._symbol_codes, self._symbol_type)
+        columns["event"] = labels(self._events, _EVENT_TYPE)
+        for name in ("raw_id", "raw_path"):
+            columns[name] = labels(self._source[name].array.codes, self._source[name].dtype)
+        table = pd.DataFrame({name: columns[name] for name in CANDLES.names}, copy=False)
+        return Noted(table, tuple(self._notes(owners, earliest, cutoff)))
+
+    def _rescale(
+        self, columns: dict[str, np.ndarray], owners: np.ndarray, first: np.ndarray, last: np.ndarray
+    ) -> np.ndarray:
+        """Put prices and volumes on the basis of each company's last row. Returns the prices' factors."""
+        counts = last + 1 - first
+        starts, place = counts.cumsum() - counts, {owner: at for at, owner in enumerate(owners.tolist())}
         scale = np.repeat(1 / pick(self._factor, last, counts > 0, 1.0), counts)
-        volume = self.column("volume")[rows] / scale
+        columns["volume"] /= scale
         for row, step in self._steps.items():
-            if step.event and (at := np.searchsorted(rows, row)) < len(rows) and rows[at] == row:
-                before = slice(np.searchsorted(rows, self.bounds[self.owner[row]]), at)
+            at = place.get(self.owner[row])
+            if step.event and at is not None and first[at] <= row <= last[at]:
+                before = slice(starts[at], starts[at] + row - first[at])
                 scale[before] *= step.shares * step.value
-                volume[before] /= step.shares
-        table = pd.DataFrame(
-            {
-                "symbol": pd.Categorical.from_codes(self.owner[rows], self.symbols, validate=False),
-                "date": self.column("date")[rows],
-                **{name: self.column(name)[rows] * scale for name in PRICES},
-                "volume": volume,
-                "scale": scale,
-                "event": pd.Categorical.from_codes(self._events[rows], pd.Index(EVENTS), validate=False),
-                **{name: self._source[name].array.take(rows) for name in ("raw_id", "raw_path", "raw_row")},
-            },
-            copy=False,
-        )
-        return Noted(table, tuple(self._notes(owners, rows, earliest, cutoff)))
+                columns["volume"][before] /= step.shares
+        for name in PRICES:
+            columns[name] *= scale
+        return scale
 
     def last_rows(self, owners: np.ndarray, on: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
         """Each company's last row on or before a day, and whether it has one."""
@@ -144,6 +160,7 @@ class PriceHistory:
                 gap=opens[row] / closes[row - 1],
                 traded_close=closes[row - 1] / self._factor[row - 1],
                 face_value=face_values[self.owner[row]],
+                refactored=self._factor[row] != self._factor[row - 1],
             )
             for row in sorted(nights)
         }
@@ -159,17 +176,22 @@ class PriceHistory:
         events[(gaps < GAP_LIMITS[0]) | (gaps > GAP_LIMITS[1])] = EVENTS.index(UNEXPLAINED_GAP)
         return events
 
-    def _notes(self, owners: np.ndarray, rows: np.ndarray, earliest: int, cutoff: Cutoff) -> list[Note]:
+    def _notes(self, owners: np.ndarray, earliest: int, cutoff: Cutoff) -> list[Note]:
         notes = []
-        if len(rows) and (latest := self.day[rows].max()) < day(cutoff.date):
+        latest = pick(self.day, *self.last_rows(owners, day(cutoff.last_candle)), NEVER).max()
+        if earliest <= latest < day(cutoff.date):
             text = f"Prices are the close of {iso([latest])[0]}, the last finished trading day in the data."
             notes.append(Note(code="earlier_close", text=text))
         aside = self._set_aside
         in_window = aside["day"].between(earliest, day(cutoff.last_candle)) | (aside["day"] == NEVER)
         notes += set_aside_notes(aside[in_window & aside["owner"].isin(owners)], self.symbols)
-        eventful = rows[self._events[rows] >= 0]
-        recent = eventful[self.day[eventful] > day(cutoff.date) - _NOTED_DAYS]
-        return notes + [self._event_note(row) for row in recent]
+        eventful = np.flatnonzero(self._events >= 0)
+        recent = (self.day[eventful] > day(cutoff.date) - _NOTED_DAYS) & (
+            self.day[eventful] <= day(cutoff.last_candle)
+        )
+        return notes + [
+            self._event_note(row) for row in eventful[recent & np.isin(self.owner[eventful], owners)]
+        ]
 
     def _event_note(self, row: int) -> Note:
         symbol, event, date = (

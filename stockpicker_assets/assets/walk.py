@@ -1,0 +1,119 @@
+"""Deciding a backtest's dates on several cores.
+
+A worker is a child with an empty environment. It gets the history from its parent, opens no file, and
+hands its questions for the analysts back to the parent, which holds the only door to a model.
+"""
+
+import datetime as dt
+import os
+import pickle
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from typing import IO, Any
+
+import pandas as pd
+
+from resources.governance.children import child
+from schemas.calls import ModelCall, ModelDoor, ModelReply
+from schemas.errors import StockpickerError
+from schemas.runs import Cutoff
+from schemas.settings import Settings
+from stockpicker_assets.core.backtest.batches import Ask, BatchingDoor
+from stockpicker_assets.core.backtest.decisions import decide_at
+from stockpicker_assets.core.backtest.history import History
+
+MOST_WORKERS = 4
+"""Each holds its own copy of the history."""
+DATES_FOR_A_WORKER = 20
+"""Fewer do not repay its start-up."""
+
+
+def walk(
+    history: History, dates: Sequence[dt.date], settings: Settings, door: ModelDoor | None
+) -> Iterator[pd.DataFrame]:
+    """Each date's decisions, in order. They are the same for any number of workers."""
+    ask = door.ask if door else None
+    workers = settings.backtest.workers or min(_cores(), MOST_WORKERS, len(dates) // DATES_FOR_A_WORKER)
+    if workers <= 1:
+        yield from (_decide(history, date, settings, ask) for date in dates)
+        return
+    idle: SimpleQueue[_Line] = SimpleQueue()
+
+    def delegate(date: dt.date) -> pd.DataFrame:
+        line = idle.get()
+        try:
+            line.send(date)
+            while isinstance(message := line.receive(), ModelCall) and ask:
+                try:
+                    reply: ModelReply | StockpickerError = ask(message)
+                except StockpickerError as error:
+                    reply = error  # The worker hands it back, and is then free for another date.
+                line.send(reply)
+        finally:
+            idle.put(line)
+        return _unless_an_error(message)
+
+    try:
+        # The children end first, which frees any thread that still waits for one.
+        with ThreadPoolExecutor(workers) as threads, ExitStack() as children:
+            processes = [children.enter_context(child(__name__, {}, None)) for _ in range(workers)]
+            for process in processes:
+                assert process.stdout and process.stdin
+                line = _Line(process.stdout, process.stdin)
+                line.send((history, settings, door is not None))
+                idle.put(line)
+            yield from threads.map(delegate, dates)
+    except (EOFError, BrokenPipeError):
+        raise StockpickerError(
+            "A worker of the backtest ended early, perhaps for lack of memory. Try --set backtest.workers=1."
+        ) from None
+
+
+def _decide(history: History, date: dt.date, settings: Settings, ask: Ask | None) -> pd.DataFrame:
+    return decide_at(history, Cutoff.at_close(date), settings, BatchingDoor(ask, settings) if ask else None)
+
+
+def _unless_an_error(message: Any) -> Any:
+    if isinstance(message, StockpickerError):
+        raise message
+    return message
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Line:
+    """Python objects between a parent and its own child."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+
+    def send(self, message: object) -> None:
+        pickle.dump(message, self._outgoing, pickle.HIGHEST_PROTOCOL)
+        self._outgoing.flush()
+
+    def receive(self) -> Any:
+        return pickle.load(self._incoming)
+
+    def ask(self, call: ModelCall) -> ModelReply:
+        self.send(call)
+        return _unless_an_error(self.receive())
+
+
+def _work(parent: _Line) -> None:
+    history, settings, argued = parent.receive()
+    while True:
+        date = parent.receive()
+        try:
+            parent.send(_decide(history, date, settings, parent.ask if argued else None))
+        except StockpickerError as error:
+            parent.send(error)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError):  # The parent has finished, or was killed.
+        _work(_Line(sys.stdin.buffer, sys.stdout.buffer))
