@@ -1,4 +1,4 @@
-"""Theme runs for the command line, the dashboard and the digest."""
+"""Theme runs for the command line and the dashboard."""
 
 import datetime as dt
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from schemas.settings import Settings
 from schemas.settings.themes import THRESHOLDS
 from stockpicker_assets.core.themes.replay import Change, changes, score_frozen
 
-__all__ = ["Replayed", "chosen_runs", "latest_run", "load_result", "replay"]
+__all__ = ["Replayed", "chosen_runs", "load_result", "replay"]
 
 
 class Replayed(Record):
@@ -22,10 +22,6 @@ class Replayed(Record):
     moved: dict[str, tuple[int, int]]
     """Each threshold that differs, as the run had it and as it was replayed."""
     changes: tuple[Change, ...]
-
-
-def latest_run(home: Home, date: dt.date | None = None) -> Run | None:
-    return next(iter(finished_runs(home.runs, date)), None)
 
 
 def chosen_runs(home: Home, run_id: str | None, date: dt.date | None) -> list[Run]:
