@@ -1,6 +1,7 @@
 """The verdict on a claim. Checks run in the order of `Verdict`, and the first that fails decides."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -116,7 +117,7 @@ def _well_formed(item: JsonValue) -> Claim:
     for name in placeholders_in(claim.statement):
         if name not in COLUMNS:
             raise Rejection(Verdict.MALFORMED, f"The statement's placeholder {{{name}}} is not a column.")
-    if any(f"{{{name}" in PLACEHOLDER.sub("", claim.statement) for name in COLUMNS):
+    if any(name in COLUMNS for name in re.findall(r"\{\s*(\w+)", PLACEHOLDER.sub("", claim.statement))):
         raise Rejection(Verdict.MALFORMED, "A placeholder holds one column's name and nothing else.")
     try:
         parse(claim.falsifier)

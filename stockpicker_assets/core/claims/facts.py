@@ -40,7 +40,6 @@ class Spread:
 
     low: float
     lower_third: float
-    median: float
     upper_third: float
     high: float
 
@@ -70,7 +69,7 @@ class Facts:
 
     def company(self, symbol: str) -> Company | None:
         if symbol not in self._companies and symbol in self._row_numbers:
-            row = dict(zip(self._rows.columns, self._cells[self._row_numbers[symbol]], strict=True))
+            row = {name: cells[self._row_numbers[symbol]] for name, cells in self._columns.items()}
             self._companies[symbol] = _company(row, self._limits)
         return self._companies.get(symbol)
 
@@ -82,11 +81,14 @@ class Facts:
 
     def spread(self, column: str) -> Spread | None:
         if column not in self._spreads:
-            values = self._rows[column].dropna().to_numpy() if column in self._rows else np.empty(0)
+            values = self._columns.get(column, np.empty(0))
+            values = np.sort(values[~np.isnan(values)])
             self._spreads[column] = None
             if len(values) >= MIN_UNIVERSE:
-                shares = (0.025, 1 / 3, 0.5, 2 / 3, 0.975)
-                self._spreads[column] = Spread(*np.quantile(values, shares, method="nearest").tolist())
+                shares = (0.025, 1 / 3, 2 / 3, 0.975)
+                self._spreads[column] = Spread(
+                    *(float(values[round(share * (len(values) - 1))]) for share in shares)
+                )
         return self._spreads[column]
 
     @cached_property
@@ -94,8 +96,8 @@ class Facts:
         return {symbol: number for number, symbol in enumerate(self._rows["symbol"].tolist())}
 
     @cached_property
-    def _cells(self) -> np.ndarray:
-        return self._rows.to_numpy(dtype=object)
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {str(name): cells.to_numpy() for name, cells in self._rows.items()}
 
     @cached_property
     def _evidence_rows(self) -> dict[str, tuple[str, str, str]]:
@@ -115,7 +117,7 @@ def _company(row: dict[str, Any], limits: DataSettings) -> Company:
             gaps[name] = f"stale ({staleness})"
         else:
             values[name] = float(value)
-    price_date = None if pd.isna(row["price_date"]) else row["price_date"].date()
+    price_date = None if pd.isna(row["price_date"]) else pd.Timestamp(row["price_date"]).date()
     return Company(row["symbol"], row["name"], row["currency"], price_date, values, gaps)
 
 

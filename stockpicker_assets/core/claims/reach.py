@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from schemas.columns import COLUMNS, Unit
+from schemas.columns import COLUMNS, Better, Unit
+from schemas.columns.macro import USUAL_RANGE
 from stockpicker_assets.core.claims.expression import Node, compute
 from stockpicker_assets.core.claims.facts import Company, Facts
 from stockpicker_assets.core.claims.falsifier import Falsifier
@@ -50,6 +51,13 @@ _ORDINARY: dict[str, Range] = {
     "news_count_window": (0, 41),
     "fundamentals_age_days": (0, 800),
     "candle_count": (0, 1100),
+    "promoter_holding_pct": (0, 80),
+    "beta_1y": (0.2, 2.1),
+    "traded_value_mn": (0.9, 5000),
+    "bollinger_position_pct": (-21, 121),
+    "range_position_52w_pct": (0, 100),
+    **{f"{name}_standing_pct": (0, 100) for name in ("margin", "returns", "growth")},
+    **USUAL_RANGE,
 }
 _ORDINARY_BY_UNIT: dict[Unit, Range] = {
     Unit.PERCENT: (-31, 51),
@@ -68,6 +76,11 @@ def measure_of(column: str) -> str:
         if column.startswith(prefix) and column.removeprefix(prefix) in COLUMNS:
             return column.removeprefix(prefix)
     return column
+
+
+def way_of_better(column: str) -> int:
+    """1 if higher is better, -1 if lower is, and 0 if neither or if it is no column."""
+    return {Better.HIGHER: 1, Better.LOWER: -1}.get(COLUMNS[column].better, 0) if column in COLUMNS else 0
 
 
 def is_price_level(column: str) -> bool:
@@ -106,7 +119,10 @@ class Reach:
         if declared.unit is Unit.PRICE:
             low, high = self._price_range(column, company)
         else:
-            low, high = _hull([_usual(measure_of(column), facts), _near(own, column)])
+            beside = [value for name, value in self._own.items() if measure_of(name) == column]
+            low, high = _hull(
+                [_usual(measure_of(column), facts), *(_near(value, column) for value in beside or [own])]
+            )
         # A continuous measure never sits exactly on its bound, so `rsi14 >= 100` is out of reach.
         inset = 0 if declared.unit in _WHOLE_UNITS else 1e-9
         return max(low, declared.low + inset), min(high, declared.high - inset)

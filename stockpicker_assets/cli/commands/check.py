@@ -1,0 +1,34 @@
+"""`check`: put claims of one's own to the checker."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stockpicker_assets.cli import options
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)
+
+
+def check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A JSON list of claims.")],
+    date: options.Date = None,
+    run: options.RunId = None,
+    json: options.Json = False,
+) -> None:
+    """Check claims against a run's snapshot: one verdict and reason for each, in order."""
+    from resources.home import Home
+    from stockpicker_assets.cli import output
+    from stockpicker_assets.services.claims import check_file
+
+    checked = check_file(Home.from_environment().runs.select("snapshot", run, date), file)
+    if json:
+        fields = ("verdict", "reason", "id", "symbol", "text", "test", "values")
+        output.print_json([{name: getattr(claim, name) for name in fields} for claim in checked])
+        return
+    for number, claim in enumerate(checked, 1):
+        output.show(f"{number}. {claim.verdict}  {claim.symbol}  {claim.text}".rstrip())
+        output.show(f"   {claim.test if claim.standing else claim.reason}")
+    output.show(f"{sum(claim.standing for claim in checked)} of {len(checked)} upheld.")

@@ -1,0 +1,149 @@
+"""Is each figure in the cited evidence, to the precision and in the unit quoted, for its measure?"""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+from schemas.claims import Verdict
+from schemas.columns import COLUMNS
+from stockpicker_assets.core.claims.matching import agrees, in_units_of
+from stockpicker_assets.core.claims.prose import measures
+from stockpicker_assets.core.claims.prose.links import over_its_window
+from stockpicker_assets.core.claims.prose.owners import open_to
+from stockpicker_assets.core.claims.prose.phrase import Role
+from stockpicker_assets.core.claims.prose.quotes import Quote, Sense
+from stockpicker_assets.core.claims.prose.sentence import Sentence
+from stockpicker_assets.core.claims.prose.timing import covers, timing_of
+from stockpicker_assets.core.claims.prose.tokens import Kind, Measure, Period, Unit
+from stockpicker_assets.core.claims.reach import is_price_level, measure_of
+from stockpicker_assets.core.claims.readings import Readings
+from stockpicker_assets.core.claims.rejection import Rejection
+from stockpicker_assets.core.claims.series import Reading
+
+_RSI_LANDMARKS = (20, 30, 40, 50, 60, 70, 80)
+
+
+def vouched_columns(quote: Quote, sentence: Sentence, readings: Readings, tested: Sequence[str]) -> list[str]:
+    """The columns that bear the figure out. A rejection is raised if nothing cited does."""
+    figure = quote.token.figure
+    if figure.column:
+        _check_placeholder(quote)
+        return [measure_of(figure.column)]
+    timing = timing_of(quote.token, sentence)
+
+    def offered(senses: Iterable[Sense]) -> list[tuple[Sense, Reading]]:
+        pairs = ((sense, reading) for sense in senses for reading in readings.of(sense, timing))
+        return [pair for pair in pairs if _is_meant(pair[1].column, pair[0].measure, tested, sentence)]
+
+    first = offered(quote.senses)
+    comparable = [reading for _, reading in first if in_units_of(figure, reading) is not None]
+    matched = [reading for sense, reading in first if agrees(quote, sense, reading)]
+    if not matched and _is_open(quote, bool(comparable), tested):
+        second = offered(_other_senses(quote, sentence, tested))
+        matched = [reading for sense, reading in second if agrees(quote, sense, reading)]
+    if not matched and not _is_landmark(quote, sentence):
+        raise _rejection(quote, comparable)
+    return [measure_of(reading.column) for reading in matched if reading.column]
+
+
+def check_dates(sentence: Sentence, known: list[dt.date], also_named: Iterable[Period]) -> None:
+    """A day that the statement names must be one that its evidence knows."""
+    named = {(period.month, period.day) for period in also_named}
+    for token in sentence.of_kind(Kind.PERIOD):
+        period = token.period
+        is_known = (period.month, period.day) in named or any(covers(period, day, False) for day in known)
+        if period.day and not is_known:
+            raise Rejection(Verdict.INVENTED_FIGURE, f"The date {token.text} is not in the cited evidence.")
+
+
+def _rejection(quote: Quote, comparable: list[Reading]) -> Rejection:
+    known = [reading for reading in comparable if reading.column and not reading.derived]
+    held = f" It has {', '.join(dict.fromkeys(map(_shown, known[:4])))}." if known else ""
+    if quote.bound and comparable:
+        return Rejection(
+            Verdict.MISMATCHED, f"The cited evidence denies the limit of {quote.token.text}.{held}"
+        )
+    whose = f' for "{quote.owner.text}"' if quote.senses else ""
+    return Rejection(
+        Verdict.INVENTED_FIGURE, f"{quote.token.text} is not in the cited evidence{whose}.{held}"
+    )
+
+
+def _is_meant(column: str, measure: Measure, tested: Sequence[str], sentence: Sentence) -> bool:
+    """Where a name covers several columns, the falsifier shows which of them the writer had in mind."""
+    own = {*measure.levels, *measure.changes} - {"close"}
+    tested_here = own.intersection(tested)
+    if column in measure.loose:
+        return column in tested_here and tested_here <= set(measure.loose)
+    if column in own and own == set(measures.RETURNS) and len(sentence.of_kind(Kind.FIGURE)) == 1:
+        return column in tested_here or not tested_here
+    return True
+
+
+def _is_open(quote: Quote, has_values: bool, tested: Sequence[str]) -> bool:
+    """Whether the wording is so loose that the figure may play a part that was not read from it."""
+    if quote.tight:
+        # A line of the accounts that cannot be in this unit was only the nearest noun.
+        measure = quote.owner.measure
+        is_line = measure.lines and not measure.levels and set(tested).isdisjoint(measure.changes)
+        return bool(is_line) and not has_values and not quote.bound
+    return not (quote.bound and quote.senses) and all(
+        not sense.cue and sense.role in (Role.LEVEL, Role.GAP) and sense.against.place < 0
+        for sense in quote.senses
+    )
+
+
+def _other_senses(quote: Quote, sentence: Sentence, tested: Iterable[str]) -> list[Sense]:
+    """Any value of what the claim is about."""
+    named = [token.measure for token in open_to(quote.token, sentence)]
+    named += [
+        Measure((name,), series="closes" if name in measures.RETURNS else "")
+        for name in tested
+        if name == "close" or not is_price_level(name)
+    ]
+    marks = [token for token in sentence.tokens if token.measure.mark or token.kind is Kind.YARDSTICK]
+    roles = [Role.LEVEL]
+    roles += [Role.YARDSTICK] if sentence.of_kind(Kind.YARDSTICK) else []
+    roles += [Role.PAST] if sentence.of_kind(Kind.FIGURE)[0] is not quote.token else []
+    senses = []
+    for measure in (over_its_window(measure, quote.token, sentence) for measure in named):
+        senses += [Sense(measure, role) for role in roles]
+        senses += [Sense(measure, Role.GAP, against=mark) for mark in marks]
+    return senses
+
+
+def _is_landmark(quote: Quote, sentence: Sentence) -> bool:
+    """The 70 in "approaching the overbought level of 70" is a convention, not a reading."""
+    figure = quote.token.figure
+    if quote.bound or figure.unit is not Unit.BARE or figure.size not in _RSI_LANDMARKS:
+        return False
+    near = [*list(sentence.walk(quote.token, -1))[:3], sentence.after(quote.token, ())]
+    is_named = any(t.cue.about == measures.RSI for t in near) and sentence.before(quote.token).text != "at"
+    is_mark = near[-1].text in ("mark", "level", "line", "threshold", "midline", "midpoint", "neutral")
+    is_rsi = any(measures.RSI in (token.measure, token.cue.about) for token in sentence.tokens)
+    return (
+        is_rsi and (is_named or is_mark) and not (quote.tight and sentence.before(quote.token).text != "of")
+    )
+
+
+def _check_placeholder(quote: Quote) -> None:
+    """Code fills in a true value, but the sentence may still give it to another measure."""
+    column = quote.token.figure.column
+    if not quote.tight or quote.bound:
+        return
+    named = {
+        name for sense in quote.senses for name in (*sense.measure.columns, *sense.against.measure.columns)
+    }
+    named -= {"close"} if quote.owner.measure.mark else set()
+    roles = {sense.role for sense in quote.senses}
+    is_yardstick = measure_of(column) != column
+    swapped = roles == {Role.LEVEL if is_yardstick else Role.YARDSTICK}
+    exact = {name for sense in quote.senses for name in (*sense.measure.levels, *sense.measure.changes)}
+    if exact and (measure_of(column) not in named or swapped):
+        whose = "the sector's " if roles == {Role.YARDSTICK} else ""
+        reason = f"{quote.token.text} is {COLUMNS[column].label}, but is given to {whose}{quote.owner.text}."
+        raise Rejection(Verdict.INVENTED_FIGURE, reason)
+
+
+def _shown(reading: Reading) -> str:
+    column = COLUMNS[reading.column]
+    return f"{column.label} at {column.show(reading.value, reading.currency or 'INR')}"
