@@ -81,7 +81,7 @@ def digest() -> None:
     send_digest()
 
 
-@dg.sensor(jobs=[themes, digest], minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
+@dg.sensor(jobs=[themes, digest], minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
 def after_a_scheduled_run(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
     """Starts themes after the weekly run, then the digest. It does nothing until a schedule has fired."""
     stages = ["collection", "weekly run", "themes", "digest"]
