@@ -16,7 +16,7 @@ def build_definitions(executor: dg.ExecutorDefinition = dg.in_process_executor) 
     """Steps share a process, which saves a start-up for each. The market and models live in children."""
     return dg.Definitions(
         assets=_defined(dg.AssetsDefinition),
-        jobs=_defined(type(daily)),
+        jobs=[*_defined(type(daily)), *_defined(dg.JobDefinition)],
         schedules=_defined(dg.ScheduleDefinition),
         sensors=_defined(dg.SensorDefinition),
         resources={
