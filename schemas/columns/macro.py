@@ -57,6 +57,7 @@ MACRO = (
         meaning="The central bank's rate: in India, the repo rate.",
         formula="the latest value, known a day after its date",
         words=_RATE_WORDS,
+        decimals=2,
     ),
     _change(
         name="policy_rate_delta_pp",
@@ -66,6 +67,7 @@ MACRO = (
         meaning="Below zero when the central bank has cut over the last year.",
         formula="policy_rate_pct − its value a year before",
         words=_RATE_WORDS,
+        decimals=2,
     ),
     _level(
         name="industry_return_90d_pct",

@@ -3,12 +3,9 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from schemas.claims import Direction
-from schemas.columns import COLUMNS, Lane
-from schemas.dossier import Company
+import pandas as pd
+
 from schemas.holdings import BrokenThesis
-from stockpicker_assets.core.claims.facts import Facts
-from stockpicker_assets.core.claims.falsifier import FalsifierError, parse
 
 
 @dataclass(frozen=True)
@@ -17,29 +14,25 @@ class Retest:
     broken: tuple[BrokenThesis, ...]
 
 
-def retest(then: Company, made_on: dt.date, facts: Facts) -> Retest:
-    now = facts.company(then.symbol)
-    values = now.values if now else {}
-    broken = []
-    for claim in then.claims:
-        if claim.direction is not Direction.POSITIVE or claim.lane is Lane.NEWS:
-            continue
-        try:
-            if not parse(claim.falsifier).is_true(values):
-                continue
-        except FalsifierError:
-            continue
-        change = "; ".join(
-            f"{COLUMNS[n].label} {COLUMNS[n].show(v)} → {COLUMNS[n].show(values.get(n))}"
-            for n, v in claim.values.items()
-        )
-        broken.append(
+def latest_retests(watched: pd.DataFrame) -> dict[str, Retest]:
+    """From a thesis watch, what became of each company's most recent claims in its favour.
+
+    A news claim is about its own week, so its lapse says nothing of the company.
+    """
+    latest = watched[watched["made_on"] == watched.groupby("symbol")["made_on"].transform("max")]
+    retests = {}
+    for symbol, claims in latest.groupby("symbol"):
+        made_on = claims["made_on"].iloc[0].date()
+        broken = claims.query("status == 'broken' and direction == 'positive' and lane != 'news'")
+        theses = tuple(
             BrokenThesis(
-                claim=claim.id,
+                claim=row["claim_id"],
                 made_on=made_on,
-                statement=claim.statement,
-                falsifier=claim.falsifier,
-                change=change,
+                statement=row["text"],
+                falsifier=row["falsifier"],
+                change=row["change"],
             )
+            for row in broken.drop_duplicates("falsifier").to_dict("records")
         )
-    return Retest(made_on, tuple(broken))
+        retests[str(symbol)] = Retest(made_on, theses)
+    return retests

@@ -13,7 +13,10 @@ from schemas.holdings import REVIEW_DOCUMENT, Holding, Review
 from stockpicker_assets.core.claims.facts import Facts
 from stockpicker_assets.core.desk.review import demergers, is_fund, review_holdings
 from stockpicker_assets.core.desk.subjects import TICKER
-from stockpicker_assets.core.desk.theses import Retest, retest
+from stockpicker_assets.core.desk.theses import Retest, latest_retests
+from stockpicker_assets.core.watch.retest import retest
+from stockpicker_assets.core.watch.theses import theses_of
+from stockpicker_assets.services.desk.markets import listed_in
 from stockpicker_assets.services.desk.stored import load_desk
 from stockpicker_assets.services.desk.study import Asking, argue, find_ground, request_for
 from stockpicker_assets.services.dossiers import load_dossier
@@ -58,15 +61,13 @@ def _renamed(holding: Holding, symbol: str) -> Holding:
 
 
 def _retests(home: Home, run: Run, symbols: Sequence[str]) -> dict[str, Retest]:
-    """Each company's claims from the latest earlier date on which any run argued it, on today's figures."""
-    facts = Facts.from_snapshot(run.snapshot, run.settings)
-    fictional = run.record.request.source == "sample"
-    found: dict[str, Retest] = {}
-    for earlier in sorted(home.runs.having("dossier", kind=None), key=lambda each: each.date, reverse=True):
-        if len(found) == len(symbols):
-            break
-        if earlier.date < run.date and fictional == (earlier.record.request.source == "sample"):
-            for company in load_dossier(earlier).companies:
-                if company.symbol in symbols and company.symbol not in found and company.claims:
-                    found[company.symbol] = retest(company, earlier.date, facts)
-    return found
+    """The run's own thesis watch leaves out earlier reviews, which are the very ones wanted here."""
+    fictional, listed = run.record.request.source == "sample", listed_in(run)
+    theses = [
+        thesis
+        for earlier in home.runs.having("dossier", kind=None)
+        if earlier.date < run.date and fictional == (earlier.record.request.source == "sample")
+        for thesis in theses_of(load_dossier(earlier))
+        if (listed.get(thesis.symbol) or listed.get(thesis.isin or "")) in symbols
+    ]
+    return latest_retests(retest(theses, run.snapshot, Facts.from_snapshot(run.snapshot, run.settings)))
