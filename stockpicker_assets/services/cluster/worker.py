@@ -3,7 +3,9 @@
 import importlib
 import os
 import socket
-from contextlib import ExitStack
+import threading
+import time
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import dagster as dg
@@ -13,15 +15,17 @@ from dagster_celery.tasks import create_execute_job_task
 
 from resources.cluster.servers import Cluster
 from resources.home import HOME_VARIABLE, Home
+from schemas.errors import ServiceError
 from stockpicker_assets.services.cluster.locks import BUSY_LOCK, WORKER_LOCK, run_lock
 from stockpicker_assets.services.instance import instance_folder, open_instance
 
 WORKER_TAG = "stockpicker/worker"
+_CHECK_SECONDS = 2
 
 
 def serve(home: Home, cluster: Cluster) -> None:
     """Returns when the worker is told to stop, after it has finished its run."""
-    home.blobs.names("runs")  # A wrong bucket or key should stop the worker, not each of its runs.
+    home.blobs.names("tables")  # A wrong bucket or key should stop the worker, not each of its runs.
     with open_instance(home):  # Writes the settings that each task opens.
         os.environ.update({HOME_VARIABLE: str(home.path), "DAGSTER_HOME": str(instance_folder(home))})
     importlib.import_module("stockpicker_assets.definitions")
@@ -47,11 +51,21 @@ class _Locks:
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
-        self._life = ExitStack()
         self._run = ExitStack()
 
     def be_counted(self, **_: Any) -> None:
-        self._life.enter_context(self._cluster.database.sharing(WORKER_LOCK))
+        threading.Thread(target=self._stay_counted, daemon=True).start()
+
+    def _stay_counted(self) -> None:
+        """A restart of Postgres frees the lock, so it is taken again."""
+        while True:
+            with suppress(ServiceError), self._cluster.database.session() as session:
+                session.share(WORKER_LOCK)
+                while True:
+                    session.run("SELECT 1")
+                    session.commit()
+                    time.sleep(_CHECK_SECONDS)
+            time.sleep(_CHECK_SECONDS)
 
     def take_run(self, task: Any, kwargs: dict[str, Any], **_: Any) -> None:
         run_id = kwargs["execute_job_args_packed"]["pipeline_run_id"]
