@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from resources import progress
 from resources.governance.budget import Budget
 from resources.governance.leases import Lease
-from resources.models.address import model_url
-from resources.models.records import CallRecords, ReusableReplies, load_reply, record_of
+from resources.models.records import CallRecords, load_reply, record_of
 from resources.models.sender import Sender
 from schemas.calls import Item, ModelCall, ModelDoor, ModelReply, Result
 from schemas.costs import CallRecord
@@ -44,10 +42,7 @@ class _Door:
         self._entry = {"lease": lease.id, "plan": plan.hash}
         self._limit = settings.models.concurrency_limit
         self._records = CallRecords(home, run_id)
-        # The offline rules cost nothing and change between releases, so their old replies are not reused.
-        self._reusable = None
-        if settings.models.provider != "offline":
-            self._reusable = ReusableReplies(home, urlsplit(model_url(settings.models)).hostname or "")
+        self._reusable = sender.reusable
         self._answered: dict[str, ModelReply] = {}
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -92,8 +87,6 @@ class _Door:
     def _send(self, call: ModelCall, digest: str) -> CallRecord:
         sent = self._sender.send(call, digest)
         record = record_of(call, digest, sent.reply, recorded=False, attempts=sent.attempts)
-        if self._reusable and sent.usable:
-            self._reusable.point(digest, sent.reply)
         self._records.put(record)
         if sent.stop:
             raise sent.stop

@@ -1,11 +1,14 @@
 """Every request and reply, kept for the run that used it and for later runs that ask the same."""
 
 from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
 
+from resources.models.address import model_url
 from schemas.calls import ModelCall, ModelReply
 from schemas.costs import CallRecord, StoredReply
 from schemas.errors import IntegrityError
 from schemas.record import Record
+from schemas.settings.models import ModelSettings
 
 if TYPE_CHECKING:
     from resources.home import Home
@@ -55,6 +58,13 @@ class ReusableReplies:
 
     def point(self, call: str, reply: str | None) -> None:
         self._home.blobs.put(f"{self._folder}/{call}.json", _Pointer(reply=reply).to_bytes())
+
+
+def reusable_replies(home: "Home", models: ModelSettings) -> ReusableReplies | None:
+    """The offline rules cost nothing and change between releases, so their old replies are not reused."""
+    if models.provider == "offline":
+        return None
+    return ReusableReplies(home, urlsplit(model_url(models)).hostname or "")
 
 
 def record_of(call: ModelCall, digest: str, reply: str, **outcome: object) -> CallRecord:

@@ -14,6 +14,7 @@ from resources.models.address import check_access
 from resources.models.outcome import Outcome
 from resources.models.pace import LONGEST_WAIT_SECONDS, Pace
 from resources.models.process import ModelProcess, model_process
+from resources.models.records import reusable_replies
 from schemas.calls import AUDIT_LANE, ModelCall, Usage
 from schemas.costs import Attempt, StoredReply
 from schemas.errors import RefusedError, ServiceError, StockpickerError, error_for_status
@@ -31,7 +32,6 @@ class Sent:
     reply: str
     """The last reply's ID in the raw store."""
     attempts: tuple[Attempt, ...]
-    usable: bool = False
     stop: StockpickerError | None = None
 
 
@@ -47,6 +47,7 @@ class Sender:
     ) -> None:
         self._home, self._run_id, self._plan, self._models, self._lease = home, run_id, plan, models, lease
         self._budget = Budget(home)
+        self.reusable = reusable_replies(home, models)
         self._stack = stack
         self._process: ModelProcess | None = None
         self._pace = Pace(models.concurrency_limit)
@@ -102,11 +103,13 @@ class Sender:
             )
             stored = StoredReply(call=digest, text=outcome.text, failure=outcome.failure, usage=usage)
             reply = self._home.raw.put(stored.to_bytes())
+            if self.reusable and outcome.failure is None:  # First, so that no crash has it paid for twice.
+                self.reusable.point(digest, reply)
             self._budget.settle(ticket, attempt.cost_usd)
             facts = attempt.model_dump(exclude={"started", "seconds"})
             facts |= {"purpose": call.purpose, "lane": call.lane, "model": call.model.name}
             self._log("model_call", digest, reply, account=ticket.account, **facts)
-        return Sent(reply, (*earlier, attempt), usable=outcome.failure is None), outcome
+        return Sent(reply, (*earlier, attempt)), outcome
 
     @contextmanager
     def _turn(self, call: ModelCall) -> Iterator[tuple[ModelProcess, Ticket]]:

@@ -77,6 +77,20 @@ def test_a_new_plan_pays_only_for_calls_not_yet_made_and_needs_no_key_for_the_re
     assert [(lane.calls, lane.recorded) for lane in cost_report(home, "run-2").lanes] == [(2, 1)]
 
 
+def test_a_crash_while_a_reply_is_being_booked_does_not_pay_for_it_twice(home, server, monkeypatch):
+    def crash(*_):
+        raise OSError("The disk went away.")
+
+    calls = calls_for(SETTINGS, "A")
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="went away"):
+        patch.setattr(Budget, "settle", crash)
+        ask_all(home, SETTINGS, calls)
+
+    (reply,) = ask_all(home, SETTINGS, calls, "run-2")
+
+    assert (reply.recorded, len(server.requests)) == (True, 1)
+
+
 def test_a_rehearsal_s_replies_are_not_reused_for_another_host(home, server, monkeypatch):
     calls = calls_for(SETTINGS, "A")
     ask_all(home, SETTINGS, calls, snapshot="rehearsal")
