@@ -1,16 +1,21 @@
 """Users' own claims: read from a file, and checked against a run."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import JsonValue
 
+from resources.home import Home
 from resources.stores.runs import Run
+from resources.stores.watched import WatchedClaims
 from resources.tabular.documents import read_json
 from schemas.claims import CheckedClaim, Claim
 from schemas.errors import InputError
+from schemas.watch import Thesis
 from stockpicker_assets.core.claims.check import check_claim
 from stockpicker_assets.core.claims.facts import Facts
 from stockpicker_assets.core.claims.tables import from_table
+from stockpicker_assets.core.watch.theses import own_thesis
 
 MAX_CLAIMS_IN_FILE = 20_000
 
@@ -42,3 +47,19 @@ def read_claims(path: Path) -> list[JsonValue]:
         else item
         for item in document
     ]
+
+
+def watch_own(home: Home, run: Run, items: Sequence[JsonValue]) -> list[Thesis]:
+    """Add claims to the thesis watch, with the run's values as their baseline. One bad claim adds none."""
+    facts = Facts.from_snapshot(run.snapshot, run.settings)
+    theses = []
+    for number, item in enumerate(items, 1):
+        try:
+            theses.append(own_thesis(item, run.snapshot, facts))
+        except InputError as error:
+            raise (
+                InputError(f"Claim {number}: {error} None was added.") if len(items) > 1 else error
+            ) from None
+    for thesis in theses:
+        WatchedClaims(home.blobs).add(thesis)
+    return theses

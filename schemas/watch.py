@@ -1,0 +1,28 @@
+"""A claim that is watched: tested again on each later snapshot."""
+
+import datetime as dt
+from typing import Literal
+
+from schemas.claims import Direction
+from schemas.columns import Lane
+from schemas.record import Record
+
+
+class Thesis(Record):
+    """All that is needed to test it again, so that its own snapshot may be pruned."""
+
+    format: Literal[1] = 1
+    id: str
+    origin: Literal["dossier", "user"]
+    source: str
+    made_on: dt.date
+    symbol: str
+    isin: str | None
+    lane: Lane
+    direction: Direction
+    text: str
+    falsifier: str
+    values: dict[str, float | None]
+    close: float | None
+    price_date: dt.date | None
+    """With `close`, it fixes the share basis on which the falsifier's prices are meant."""
