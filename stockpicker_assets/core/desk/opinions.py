@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 import pandas as pd
 
-from schemas.claims import Hearing
+from schemas.claims import Decision, Hearing
 from schemas.desk import Comparable, Desk, DeskCall, Opinion, TargetPrice, TradePlan
 from schemas.settings import Settings
 from schemas.snapshot import Snapshot
@@ -57,9 +57,11 @@ def form_opinion(
     if call == "insufficient":
         explanation = f"The evidence is insufficient. {explanation}"
     strong, made_plain = strength(call, ruling, settings.research)
-    failures = [a for a in hearing.answers if decision.symbol in a.symbols and a.status == "failed"]
+    failures = _failed_lanes(hearing, decision)
     if failures and call != "insufficient":
-        explanation += " The analysis is incomplete: " + ", ".join(f"{a.lane} failed" for a in failures) + "."
+        explanation += (
+            " The analysis is incomplete: " + ", ".join(f"{lane} failed" for lane in failures) + "."
+        )
     price_date = figures.get("price_date")
     return Opinion(
         symbol=decision.symbol,
@@ -99,6 +101,17 @@ def desk_table(desk: Desk) -> pd.DataFrame:
         }
 
     return DESK.frame(map(row, desk.opinions))
+
+
+def _failed_lanes(hearing: Hearing, decision: Decision) -> list[str]:
+    """An analyst that answered and still has no subtotal gave nothing but malformed claims."""
+    unscored = {str(lane) for lane, subtotal in decision.subtotals.items() if subtotal is None}
+    return [
+        answer.lane
+        for answer in hearing.answers
+        if decision.symbol in answer.symbols
+        and (answer.status == "failed" or (answer.status == "answered" and answer.lane in unscored))
+    ]
 
 
 def _lacks(reasons: int, risks: int, target: TargetPrice | None, stale: bool, figures: Figures) -> list[str]:

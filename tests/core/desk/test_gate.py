@@ -211,6 +211,7 @@ def test_a_case_with_no_risk_or_no_target_is_insufficient_evidence():
         (GOOD, (), "hold"),
         (GOOD, ("risk",), "not reviewed"),
         ((), (), "not reviewed"),
+        ((*GOOD, said("risk", 0.5).model_copy(update={"verdict": Verdict.MALFORMED})), (), "not reviewed"),
         ((said("fundamental", 0.3), said("fundamental", 0.1), said("risk", -0.9)), (), "sell"),
         (
             (said("fundamental", -0.3), said("fundamental", -0.3), said("macro", 0.9), said("peers", 0.9)),
