@@ -13,10 +13,10 @@ from benchmarks.harness import (
     seconds,
 )
 from resources.home import Home
+from resources.stores.dossiers import load_dossier
 from schemas.settings.overrides import with_overrides
 from stockpicker_assets.core.dossier.preview import preview
 from stockpicker_assets.core.reports.html import fragment
-from stockpicker_assets.services.dossiers import load_dossier
 
 
 def measure() -> list[Figure]:

@@ -19,12 +19,12 @@ def why(
 ) -> None:
     """Explain why any company of the universe is where it is."""
     from resources.home import Home
+    from resources.stores.dossiers import load_dossier
     from stockpicker_assets.cli import output
     from stockpicker_assets.core.dossier.lookup import find_company
     from stockpicker_assets.core.dossier.why import explain
     from stockpicker_assets.core.dossier.why_page import why_report
     from stockpicker_assets.core.reports.terminal import to_terminal
-    from stockpicker_assets.services.dossiers import load_dossier
 
     run = Home.from_environment().runs.select("shortlist", run_id, date)
     found, renamed = find_company(symbol, run.snapshot)

@@ -73,7 +73,9 @@ def _candlesticks(axes: "Axes", shown: pd.DataFrame, levels: Mapping[str, float]
     for name, level in levels.items():
         axes.axhline(level, color=INK, linewidth=0.7, linestyle=(0, (4, 3)))
         label = f"{name} {level:,.2f}"
-        axes.annotate(label, (0.01, level), xycoords=("axes fraction", "data"), va="bottom", fontsize=7)
+        paper = {"facecolor": "white", "alpha": 0.85, "edgecolor": "none", "pad": 1}
+        place = axes.get_yaxis_transform()
+        axes.text(0.01, level, label, transform=place, va="center", fontsize=7, bbox=paper, zorder=10)
     axes.margins(y=0.07)
     axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     if shown["sma20"].notna().any():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from stockpicker_assets.core.reports import blocks as kit
 from stockpicker_assets.core.reports.text import plain
@@ -27,28 +28,33 @@ def to_markdown(report: kit.Report) -> str:
 
 
 def _blocks(blocks: Iterable[kit.Block], level: int) -> Iterator[str]:
-    for block in blocks:
-        match block:
-            case kit.Section():
-                badge = f": {escape(block.badge)}" if block.badge else ""
-                yield f"{'#' * min(level, 6)} {escape(block.title)}{badge}"
-                yield escape(block.subtitle)
-                yield from _blocks(block.blocks, level + 1)
-            case kit.Text():
-                yield escape(block.text)
-            case kit.Callout():
-                yield f"> **{escape(block.text)}**"
-            case kit.Bullets():
-                yield "\n".join(f"- {escape(item)}" for item in block.items)
-            case kit.Pairs():
-                yield "\n".join(f"- **{escape(label)}:** {escape(value)}" for label, value in block.pairs)
-            case kit.Tiles():
-                values = [f"{tile.value} ({tile.note})" if tile.note else tile.value for tile in block.tiles]
-                yield _grid(kit.Grid([tile.label for tile in block.tiles], [values]))
-            case kit.Grid():
-                yield _grid(block)
-            case kit.Card():
-                yield _card(block)
+    for are_cards, run in groupby(blocks, key=lambda block: isinstance(block, kit.Card)):
+        parts = [part for block in run for part in _block(block, level)]
+        yield from ["\n".join(parts)] if are_cards else parts
+
+
+def _block(block: kit.Block, level: int) -> Iterator[str]:
+    match block:
+        case kit.Section():
+            badge = f": {escape(block.badge)}" if block.badge else ""
+            yield f"{'#' * min(level, 6)} {escape(block.title)}{badge}"
+            yield escape(block.subtitle)
+            yield from _blocks(block.blocks, level + 1)
+        case kit.Text():
+            yield escape(block.text)
+        case kit.Callout():
+            yield f"> **{escape(block.text)}**"
+        case kit.Bullets():
+            yield "\n".join(f"- {escape(item)}" for item in block.items)
+        case kit.Pairs():
+            yield "\n".join(f"- **{escape(label)}:** {escape(value)}" for label, value in block.pairs)
+        case kit.Tiles():
+            values = [f"{tile.value} ({tile.note})" if tile.note else tile.value for tile in block.tiles]
+            yield _grid(kit.Grid([tile.label for tile in block.tiles], [values]))
+        case kit.Grid():
+            yield _grid(block)
+        case kit.Card():
+            yield _card(block)
 
 
 def _grid(grid: kit.Grid) -> str:

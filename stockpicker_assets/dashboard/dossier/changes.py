@@ -65,11 +65,11 @@ def _tally(watched: pd.DataFrame) -> Iterator[Block]:
     if watched.empty:
         yield Text("No earlier dossier has a claim to test again.", muted=True)
         return
-    counts = Counter(watched["status"])
+    counts, new = Counter(watched["status"]), int(watched["newly_broken"].sum())
     yield Text("Every standing claim of earlier dossiers, tested again on this snapshot.", muted=True)
     yield Tiles(
         [
-            Tile("Now false", str(counts["broken"]), tone="bad" if counts["broken"] else None),
+            Tile("Now false", str(counts["broken"]), f"{new} since the run before", "bad" if new else None),
             Tile("Still hold", str(counts["holds"])),
             Tile("Cannot be tested", str(counts["unknown"])),
         ]

@@ -10,6 +10,7 @@ import streamlit as st
 from resources import clock
 from resources.home import Home
 from resources.requests import RunOptions, build_request
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from schemas.dossier import Published
 from schemas.errors import StockpickerError
@@ -19,7 +20,6 @@ from schemas.snapshot import Snapshot
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.screen import needs_fundamentals
 from stockpicker_assets.services.background import Job, Status
-from stockpicker_assets.services.dossiers import load_dossier
 
 PAST_RUNS = 60
 _FROZEN_IN = ("files", "collect", "data", "research")
