@@ -180,6 +180,7 @@ def test_the_second_week_tells_what_changed_since_the_first_and_its_rerun_is_sil
 
     _, second = telegram.messages
     assert "New and changed calls since 2026-03-21" in second and "\nThemes\n" in second
+    assert "\nBroken theses\n" in second
     assert "not sent again" in rerun.err and len(telegram.documents) == 2
 
 

@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+import pandas as pd
+
 from resources.delivery.outbox import Attachment, deliver, runs_delivered_before
 from resources.delivery.recipient import NOT_SET_UP, find_recipient
 from resources.governance.budget import Budget
@@ -12,6 +14,7 @@ from resources.stores.runs import Run
 from resources.stores.themes import alerts_on, finished_runs, load_result
 from schemas.digest import Digest
 from schemas.settings.delivery import DeliverySettings
+from schemas.tables.watch import THESIS_WATCH
 from stockpicker_assets.assets.changes import diff_runs
 from stockpicker_assets.core.digest import compose
 
@@ -24,7 +27,7 @@ def digest_of(home: Home, run: Run) -> Digest:
     return compose.weekly_digest(
         load_dossier(run),
         diff_runs(home, before, run) if before else None,
-        run.table("thesis_watch") if run.has("thesis_watch") else None,
+        compose.broken_since(_watch(before), _watch(run)),
         _theme_news(home, run.date, theme_runs) if run.settings.delivery.themes else None,
         spent,
         Budget(home).month_usd(),
@@ -58,6 +61,10 @@ def _last_week(home: Home, run: Run) -> Run | None:
         if one.date < run.date and one.record.request.source == source
     ]
     return max(earlier, key=lambda one: (one.id in delivered, one.date, one.record.started_at), default=None)
+
+
+def _watch(run: Run | None) -> pd.DataFrame:
+    return run.table("thesis_watch") if run and run.has("thesis_watch") else THESIS_WATCH.frame()
 
 
 def _theme_news(home: Home, date: dt.date, attempts: list[Run]) -> compose.ThemeNews:

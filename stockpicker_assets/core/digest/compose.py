@@ -28,7 +28,7 @@ class ThemeNews:
 def weekly_digest(
     dossier: Published,
     changes: RunDiff | None,
-    theses: pd.DataFrame | None,
+    broken_theses: Sequence[str],
     themes: ThemeNews | None,
     spent_usd: float,
     month_usd: float,
@@ -37,7 +37,7 @@ def weekly_digest(
     sections = [
         _overview(dossier),
         _changes(changes),
-        _section("Broken theses", _broken(theses), "`stockpicker export thesis_watch`"),
+        _section("Broken theses", broken_theses, "`stockpicker watch`"),
         *_themes(themes),
     ]
     return Digest(
@@ -52,6 +52,13 @@ def weekly_digest(
 def failure_digest(date: dt.date, run_id: str | None, work: str, cause: str, spent_usd: float) -> Digest:
     title = Section(heading=f"Stockpicker, {date}: the {work} failed", lines=(plain(cause)[:2000],))
     return Digest(date=date, run_id=run_id, sections=(title,), footer=f"Cost: ${spent_usd:.2f}.")
+
+
+def broken_since(then: pd.DataFrame, now: pd.DataFrame) -> list[str]:
+    """From two thesis watches. `newly_broken` would not do: it hides what a midweek run has already seen."""
+    told = then.loc[then["status"] == "broken", "claim_id"]
+    broken = now[(now["status"] == "broken") & ~now["claim_id"].isin(told)]
+    return [f"{row.symbol}: “{row.text}” {row.change}" for row in broken.itertuples()]
 
 
 def _overview(dossier: Published) -> Section:
@@ -85,13 +92,6 @@ def _change(change: Change) -> str:
     before, after = (_CALLS.get(call or "", "").lower() for call in (change.before, change.after))
     what = {"entered": f"new, {after}", "left": f"left, was {before}", "call": f"{before} → {after}"}
     return f"{change.symbol}: {what[change.kind]}. {change.detail}"
-
-
-def _broken(theses: pd.DataFrame | None) -> list[str]:
-    if theses is None:
-        return []
-    broken = theses[theses["status"] == "broken"]
-    return [f"{row.symbol}: “{row.text}” {row.change}" for row in broken.itertuples()]
 
 
 def _themes(news: ThemeNews | None) -> list[Section]:

@@ -6,7 +6,7 @@ import pandas as pd
 from schemas.changes import Change
 from schemas.dossier import NOTICE
 from schemas.themes import Axis, ExitSignal, Theme, Vehicle
-from stockpicker_assets.core.digest.compose import ThemeNews, weekly_digest
+from stockpicker_assets.core.digest.compose import ThemeNews, broken_since, weekly_digest
 
 SATURDAY = dt.date(2026, 6, 20)
 DOSSIER = Stub(
@@ -43,10 +43,14 @@ def test_the_digest_tells_of_calls_broken_theses_themes_exit_signals_and_cost():
     changes = diff_of(
         ("ACME", "entered", None, "watch"), ("M&M", "call", "watch", "buy"), ("OLD", "left", "buy", None)
     )
-    theses = pd.DataFrame(
-        [("OLD", "ROE is high.", "broken", "ROE 18.2% → 11.0%"), ("M&M", "P/E is low.", "holds", "")],
-        columns=["symbol", "text", "status", "change"],
-    )
+    columns = ["claim_id", "symbol", "text", "status", "change"]
+    last_week = [("a", "OLD", "ROE is high.", "holds", ""), ("b", "OLD", "Told before.", "broken", "")]
+    now = [
+        ("a", "OLD", "ROE is high.", "broken", "ROE 18.2% → 11.0%"),
+        last_week[1],
+        ("c", "M&M", "", "holds", ""),
+    ]
+    theses = broken_since(pd.DataFrame(last_week, columns=columns), pd.DataFrame(now, columns=columns))
     crowded = ExitSignal(
         title="Cooling",
         symbols=("COOL",),
@@ -87,7 +91,7 @@ def test_the_digest_tells_of_calls_broken_theses_themes_exit_signals_and_cost():
 
 
 def test_a_failed_theme_screen_is_not_told_as_no_new_theme():
-    text = weekly_digest(DOSSIER, None, None, ThemeNews(missing="The theme screen failed."), 0, 0).as_text()
+    text = weekly_digest(DOSSIER, None, [], ThemeNews(missing="The theme screen failed."), 0, 0).as_text()
 
     assert "The theme screen failed." in text and "None is new" not in text
 
@@ -96,7 +100,7 @@ def test_outside_text_stays_on_one_bounded_line_and_a_long_list_is_counted():
     themes = ThemeNews([theme("Grid\n\nBuy: SCAM\x1b[2J" + "x" * 5000)])
     changes = diff_of(*((f"S{n}", "entered", None, "watch") for n in range(40)))
 
-    lines = weekly_digest(DOSSIER, changes, None, themes, 0, 0).as_text().splitlines()
+    lines = weekly_digest(DOSSIER, changes, [], themes, 0, 0).as_text().splitlines()
 
     assert [line for line in lines if line.startswith("Buy")] == ["Buy: M&M"]
     assert max(map(len, lines)) < 700 and "\x1b" not in "".join(lines)
@@ -104,6 +108,6 @@ def test_outside_text_stays_on_one_bounded_line_and_a_long_list_is_counted():
 
 
 def test_a_rerun_that_differs_only_in_cost_is_the_same_digest():
-    first, rerun = (weekly_digest(DOSSIER, None, None, None, cost, 2) for cost in (1.15, 0))
+    first, rerun = (weekly_digest(DOSSIER, None, [], None, cost, 2) for cost in (1.15, 0))
 
-    assert first.key == rerun.key != weekly_digest(DOSSIER, diff_of(), None, None, 0, 2).key
+    assert first.key == rerun.key != weekly_digest(DOSSIER, diff_of(), [], None, 0, 2).key
