@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from resources.stores.reports import publish_report
 from schemas.desk import DESK_DOCUMENT
-from schemas.hashing import sha256
 from schemas.tables.desk import DESK
 from stockpicker_assets.assets.define import Step, table_asset
 from stockpicker_assets.core.claims.tables import from_table
@@ -30,8 +30,6 @@ _PRICES = [("indicator_rows", name) for name in ("close", "atr14", "support")]
 def desk(step: Step, shortlist: pd.DataFrame, audited_claims: pd.DataFrame) -> pd.DataFrame:
     """Buy, hold or sell with a confidence and a target price, and a trade plan for each buy."""
     built = build_desk(step.run.snapshot, from_table(audited_claims), shortlisted(shortlist), step.settings)
-    document = built.to_bytes()
-    step.home.ledger.append("desk", step.run.id, documents={DESK_DOCUMENT: sha256(document)})
-    step.run.put_document(DESK_DOCUMENT, document)
+    publish_report(step.home, step.run, "desk", {DESK_DOCUMENT: built.to_bytes()})
     step.metadata["trade_plans"] = sum(opinion.plan is not None for opinion in built.opinions)
     return desk_table(built)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from resources import clock, progress
 from resources.governance.seal import seal_level
+from resources.stores.reports import publish_report
 from resources.stores.themes import earlier_results
 from schemas.calls import ModelDoor
-from schemas.hashing import digest, sha256
+from schemas.hashing import digest
 from schemas.runs import Note
 from schemas.sources import Noted
 from schemas.tables import themes as tables
@@ -183,10 +184,7 @@ def _publish(step: Step, result: ThemeResult) -> None:
     from stockpicker_assets.core.themes.pages import themes_report
 
     documents = {RESULT: result.to_bytes(), "themes.md": to_markdown(themes_report(result)).encode()}
-    hashes = {name: sha256(data) for name, data in documents.items()}
-    step.home.ledger.append("themes", step.run.id, documents=hashes)
-    for name, data in documents.items():
-        step.run.put_document(name, data)
+    publish_report(step.home, step.run, "themes", documents)
     step.metadata |= {"alerts": len(result.alerts), "exit_signals": len(result.exit_signals)}
 
 

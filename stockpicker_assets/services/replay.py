@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from resources.home import Home
 from resources.models.replay import replay_door
 from resources.stores.runs import Run
+from schemas.desk import DESK_DOCUMENT
 from schemas.dossier import Dossier, Published
 from schemas.errors import InputError, IntegrityError
 from schemas.settings import Settings
@@ -15,6 +16,7 @@ from stockpicker_assets.core.changes.settings import changed_settings
 from stockpicker_assets.core.claims.audit import apply_audits
 from stockpicker_assets.core.claims.check import check_answers
 from stockpicker_assets.core.claims.facts import Facts
+from stockpicker_assets.core.desk.opinions import build_desk
 from stockpicker_assets.core.desk.subjects import with_subjects
 from stockpicker_assets.core.dossier.build import build_dossier
 from stockpicker_assets.core.screen import screen, shortlisted
@@ -71,8 +73,12 @@ def replay(home: Home, run: Run, settings: Settings | None = None) -> Replay:
     hearing = apply_audits(hearing, run_auditor(door, snapshot, hearing, symbols, then), facts)
     spend_plan = plan.from_table(run.table("spend_plan"))
     body = build_dossier(snapshot, screened, hearing, then, spend_plan)
-    if body.to_bytes() != original.body.to_bytes():
-        parts = [name for name, value in body if value != getattr(original, name)]
+    parts = [name for name, value in body if value != getattr(original, name)]
+    if run.has("desk") and build_desk(snapshot, hearing, symbols, then).to_bytes() != run.document(
+        DESK_DOCUMENT
+    ):
+        parts.append(DESK_DOCUMENT)
+    if parts or body.to_bytes() != original.body.to_bytes():
         raise IntegrityError(
             f"The replay of run {run.id} differs from its dossier in: {', '.join(parts)}. "
             "Run `stockpicker verify`. "

@@ -6,9 +6,9 @@ from pathlib import Path
 from resources.holdings import added_up, read_holdings
 from resources.home import Home
 from resources.requests import build_request
+from resources.stores.reports import publish_report
 from resources.stores.runs import Run
 from schemas.errors import InputError
-from schemas.hashing import sha256
 from schemas.holdings import REVIEW_DOCUMENT, Holding, Review
 from stockpicker_assets.core.claims.facts import Facts
 from stockpicker_assets.core.desk.review import demergers, is_fund, review_holdings
@@ -46,8 +46,7 @@ def review(home: Home, asking: Asking, file: Path) -> tuple[Run, Review]:
     run = argue(home, asking, ground, sorted(held), "review", held=held)
     retests, demerged = _retests(home, run, list(held)), demergers(run.snapshot.table("candles"), list(held))
     result = review_holdings(holdings, load_desk(run), retests, demerged, run.settings.research)
-    home.ledger.append("review", run.id, documents={REVIEW_DOCUMENT: sha256(result.to_bytes())})
-    run.put_document(REVIEW_DOCUMENT, result.to_bytes())
+    publish_report(home, run, "review", {REVIEW_DOCUMENT: result.to_bytes()})
     return run, result
 
 

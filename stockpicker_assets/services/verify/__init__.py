@@ -25,6 +25,7 @@ def verify(home: Home, only: Run | None = None) -> Verification:
     runs = only.lineage() if only else stores.readable_runs(home, problems)
     published = [run for run in runs if stores.is_published(run)]
     finished = [run for run in runs if run.has("dossier") or run.document(ENDING)]
+    stubs = stores.stored_stubs(home, runs, problems)
     entries = []
     try:
         for entry in home.ledger.entries():
@@ -44,6 +45,7 @@ def verify(home: Home, only: Run | None = None) -> Verification:
         "dossiers": len(published),
     }
     problems += stores.dossier_faults(published, entries)
+    problems += stores.stub_faults(stubs, entries)
     problems += stores.document_faults(runs, entries)
     problems += stores.call_faults(home, finished, entries)
     checked |= stores.check_files(home, runs, entries, problems, everything=only is None)

@@ -7,6 +7,7 @@ from resources import progress
 from resources.governance.ledger import GENESIS, Entry
 from resources.home import Home
 from resources.models.records import CallRecords
+from resources.stores.reports import Stub, stubs_of
 from resources.stores.runs import Run
 from schemas.dossier import JSON_DOCUMENT, Published
 from schemas.hashing import sha256
@@ -44,6 +45,26 @@ def document_faults(runs: Sequence[Run], entries: Sequence[Entry]) -> list[Probl
             elif stored is None and run.state() == "done":  # A killed run may never have written it.
                 problems.append(Problem("dossier", f"{run.location(name)} is missing."))
     return problems
+
+
+def stored_stubs(home: Home, runs: Sequence[Run], problems: list[Problem]) -> list[tuple[Run, Stub]]:
+    stubs = []
+    for run in runs:
+        with noting("run", problems):
+            stubs += [(run, stub) for stub in stubs_of(home, run)]
+    return stubs
+
+
+def stub_faults(stubs: Sequence[tuple[Run, Stub]], entries: Sequence[Entry]) -> list[Problem]:
+    hashes = {entry["seq"]: entry["hash"] for entry in entries}
+    return [
+        Problem(
+            "ledger",
+            f"Run {run.id} entered a report as ledger entry {stub.seq}, which is gone: the tail was cut.",
+        )
+        for run, stub in stubs
+        if hashes.get(stub.seq) != stub.hash
+    ]
 
 
 def dossier_faults(runs: Sequence[Run], entries: Sequence[Entry]) -> list[Problem]:
