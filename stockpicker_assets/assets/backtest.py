@@ -75,9 +75,11 @@ def backtest_decisions(step: Step, budget: BudgetResource, analyst: AnalystResou
         rows = decided_in(dossier, run.table("shortlist"), run.settings).assign(dossier=run.id)
         decided.append(without_former_tickers(rows, members))
     if makes_decisions(step):
-        tables = (step.run.table(f"history_{name}") for name in ("fundamentals", "news", "indices", "macro"))
+        figures, news, indices, macro = map(
+            step.run.table, ("history_fundamentals", "history_news", "history_indices", "history_macro")
+        )
         live = step.run.record.request.source != "files"
-        history = History(members, prices, *tables, step.settings.data, live)
+        history = History(members, prices, figures, news, indices, macro, step.settings.data, live)
         # A decision after the last candle but one could never be filled.
         dates = [date for date in decision_dates(step) if date < arena.stocks.dates[-1].date()]
         with _door(step, len(dates), budget, analyst) as door:

@@ -94,8 +94,14 @@ def history_fundamentals(step: Step, history_members: pd.DataFrame, collector: C
         "Accounts count from their publication, or from a fixed lag where that is unknown. Their figures are "
         "as the provider showed them when they were fetched, so they include later restatements."
     )
-    restated = () if found.table.empty else (Note(code="restated_accounts", text=text),)
-    return Noted(found.table, found.notes + restated)
+    notes = [] if found.table.empty else [Note(code="restated_accounts", text=text)]
+    if step.run.record.request.source != "files":
+        text = (
+            "This source serves only its latest accounts, ratios and headlines. Earlier dates use ratios "
+            "derived from those accounts, so their picks can differ from a dossier made at the time."
+        )
+        notes.append(Note(code="no_history", text=text))
+    return Noted(found.table, (*found.notes, *notes))
 
 
 @table_asset(tables.HISTORY_NEWS, phase=PHASE)

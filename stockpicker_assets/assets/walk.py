@@ -1,10 +1,11 @@
 """Deciding a backtest's dates on several cores.
 
-A worker is a child with an empty environment. It gets the history from its parent, opens no file, and
+A worker is a child with no secret in its environment. It gets the history from its parent, opens no file, and
 hands its questions for the analysts back to the parent, which holds the only door to a model.
 """
 
 import datetime as dt
+import gc
 import os
 import pickle
 import sys
@@ -29,6 +30,12 @@ MOST_WORKERS = 4
 """Each holds its own copy of the history."""
 DATES_FOR_A_WORKER = 20
 """Fewer do not repay its start-up."""
+# Each date frees and asks again for the same large arrays, so glibc is told to keep them.
+_ENVIRONMENT = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 def walk(
@@ -59,7 +66,7 @@ def walk(
     try:
         # The children end first, which frees any thread that still waits for one.
         with ThreadPoolExecutor(workers) as threads, ExitStack() as children:
-            processes = [children.enter_context(child(__name__, {}, None)) for _ in range(workers)]
+            processes = [children.enter_context(child(__name__, _ENVIRONMENT, None)) for _ in range(workers)]
             for process in processes:
                 assert process.stdout and process.stdin
                 line = _Line(process.stdout, process.stdin)
@@ -106,6 +113,7 @@ class _Line:
 
 def _work(parent: _Line) -> None:
     history, settings, argued = parent.receive()
+    gc.freeze()  # What is loaded by now lives to the end, so collections need not walk it.
     while True:
         date = parent.receive()
         try:

@@ -55,7 +55,8 @@ class BatchingDoor:
         return self._replies[key]
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        numbered, results = dict(enumerate(items)), {}
+        numbered = dict(enumerate(items))
+        results: dict[int, Result] = {}
         self._replies = {}
         while len(results) < len(numbered):
             for number in sorted(numbered.keys() - results.keys()):

@@ -14,6 +14,8 @@ from stockpicker_assets.core.reports.charts import COLOURS, GREY, INK, legend_ab
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_LEAST_FOR_A_LINE = 20
+"""A bin with fewer claims is drawn as a lone dot, since its hit rate is mostly chance."""
 PERIOD_LABELS = {"after_cutoff": "After the cutoff", "contaminated": "Contaminated"}
 
 
@@ -74,7 +76,13 @@ def _reliability(lanes: Sequence[Calibration], figure: "Figure") -> None:
     most = max(part.claims for lane in lanes for part in lane.bins)
     for lane, colour in zip(lanes, COLOURS, strict=False):
         stated, hit = [part.confidence for part in lane.bins], [part.hit_rate for part in lane.bins]
-        axes.plot(stated, hit, color=colour, label=lane.lane)
+        steady = [part for part in lane.bins if part.claims >= _LEAST_FOR_A_LINE]
+        axes.plot(
+            [part.confidence for part in steady],
+            [part.hit_rate for part in steady],
+            color=colour,
+            label=lane.lane,
+        )
         axes.scatter(
             stated, hit, [6 + 90 * part.claims / most for part in lane.bins], color=colour, alpha=0.7
         )

@@ -38,20 +38,14 @@ def full_report(result: Backtest, equity: pd.DataFrame) -> Report:
 def verdict(result: Backtest) -> str | None:
     """Whether the headline strategy did better than luck explains, in one sentence."""
     gap, other = (result.over_universe_pp, "the universe at equal weight")
-    if gap is None:
+    if gap is None or (result.track_record and result.over_index_pp):
         gap, other = result.over_index_pp, "the index"
     if gap is None or result.strategy in ("index", "buy-and-hold"):
         return None
     found = f"{STRATEGY_LABELS[result.strategy]} made {gap.value:+.1f} points a year against {other}"
     if gap.low is None or gap.high is None:
         return f"{found}. The range is too short to tell that from luck."
-    reading = (
-        "an edge in this sample"
-        if gap.low > 0
-        else "a lag"
-        if gap.high < 0
-        else "no edge that luck would not explain"
-    )
+    reading = "an edge in this sample" if gap.low > 0 else "a lag" if gap.high < 0 else "no measurable edge"
     return f"{found} (95% interval {gap.low:+.1f} to {gap.high:+.1f}): {reading}."
 
 
@@ -72,8 +66,8 @@ def _tiles(result: Backtest) -> Tiles:
     name = STRATEGY_LABELS[result.strategy]
     return Tiles(
         [
-            Tile("Return", _number(result.total_return_pct, "{:+.1f}%"), name),
-            Tile("CAGR", _number(result.cagr_pct, "{:+.1f}%"), _range(result.cagr_interval, "{:+.1f}")),
+            Tile("Return", _number(result.total_return_pct, "{:+z.1f}%"), name),
+            Tile("CAGR", _number(result.cagr_pct, "{:+z.1f}%"), _range(result.cagr_interval, "{:+z.1f}")),
             Tile("Sharpe", _number(result.sharpe, "{:.2f}"), _range(result.sharpe_interval, "{:.2f}")),
             Tile("Deepest fall", _number(result.max_drawdown_pct, "{:.1f}%")),
         ]
@@ -84,16 +78,16 @@ def _returns(result: Backtest) -> Section:
     def row(one: Performance) -> list[str]:
         return [
             STRATEGY_LABELS[one.strategy],
-            _number(one.total_return_pct, "{:+.2f}%"),
-            _number(one.cagr_pct, "{:+.1f}%"),
+            _number(one.total_return_pct, "{:+z.2f}%"),
+            _number(one.cagr_pct, "{:+z.1f}%"),
             _number(one.sharpe, "{:.2f}"),
             _number(one.max_drawdown_pct, "{:.2f}%"),
-            _estimate(one.over_index_pp, "{:+.1f}"),
-            _estimate(one.over_universe_pp, "{:+.1f}"),
+            _estimate(one.over_index_pp, "{:+z.1f}"),
+            _estimate(one.over_universe_pp, "{:+z.1f}"),
         ]
 
     columns = ("Strategy", "Return", "CAGR", "Sharpe", "Drawdown", "CAGR over index", "Over universe")
-    grid = _grid(columns, [row(one) for one in result.strategies], minor=(1, 5))
+    grid = _grid(columns, [row(one) for one in result.strategies], minor=(1, 3, 4, 5))
     return Section("Returns", [grid], subtitle="After costs. Brackets hold 95% intervals.")
 
 
@@ -122,7 +116,7 @@ def _trading(result: Backtest) -> Section:
     )
     rows = [row(one) for one in result.strategies if one.strategy != "index" or len(result.strategies) == 1]
     explained = "Turnover and costs are for a year. Precision is the share of picks that beat the benchmark."
-    return Section("Trading", [_grid(columns, rows, minor=(1, 2, 7))], subtitle=explained)
+    return Section("Trading", [_grid(columns, rows, minor=(1, 2, 3, 7))], subtitle=explained)
 
 
 def _dossiers(result: Backtest) -> Iterator[Section]:
@@ -132,8 +126,8 @@ def _dossiers(result: Backtest) -> Iterator[Section]:
                 str(past.date),
                 "at the time" if past.made_then else "later",
                 " ".join(past.buys) or "none",
-                _number(past.buys_return_pct, "{:+.1f}%"),
-                _number(past.benchmark_return_pct, "{:+.1f}%"),
+                _number(past.buys_return_pct, "{:+z.1f}%"),
+                _number(past.benchmark_return_pct, "{:+z.1f}%"),
             ]
             for past in reversed(result.dossiers)
         ]
@@ -148,11 +142,11 @@ def _themes(result: Backtest) -> Iterator[Section]:
         rows = [
             [
                 charts.theme_label(theme),
-                *(_estimate(found.get((theme, days)), "{:+.3f}") for days in (20, 60)),
+                *(_estimate(found.get((theme, days)), "{:+z.3f}") for days in (20, 60)),
             ]
             for theme in dict.fromkeys(one.theme for one in result.themes)
         ]
-        blocks = [charts.theme_chart(result), _grid(("Theme", "20 days", "60 days"), rows)]
+        blocks: list[Block] = [charts.theme_chart(result), _grid(("Theme", "20 days", "60 days"), rows)]
         explained = "Rank correlation between a theme's score and the return that followed. 0 is no link."
         yield Section("Themes", blocks, subtitle=explained)
 
@@ -184,12 +178,12 @@ def _audit(result: Backtest) -> Iterator[Section]:
         figures = [
             {
                 "Dates": f"{one.dates}, {one.first} to {one.last}",
-                "Return of the buy calls": _number(one.calls_return_pct, "{:+.1f}%"),
+                "Return of the buy calls": _number(one.calls_return_pct, "{:+z.1f}%"),
                 "Buys before the audit": f"{one.buys_before_audit:,}",
-                "Their 20-day excess, points": _estimate(one.buys_before_audit_excess_pp, "{:+.2f}"),
+                "Their 20-day excess, points": _estimate(one.buys_before_audit_excess_pp, "{:+z.2f}"),
                 "Buys after the audit": f"{one.buys:,}",
-                "Their 20-day excess after it": _estimate(one.buys_excess_pp, "{:+.2f}"),
-                "Added by the auditor, date by date": _estimate(one.auditor_added_pp, "{:+.2f}"),
+                "Their 20-day excess after it": _estimate(one.buys_excess_pp, "{:+z.2f}"),
+                "Added by the auditor, date by date": _estimate(one.auditor_added_pp, "{:+z.2f}"),
                 "Claims struck": f"{one.struck_claims:,}",
                 "Hit rate of those struck": _estimate(one.struck_hit_rate, "{:.2f}"),
                 "Hit rate of positive claims that stood": _estimate(one.standing_hit_rate, "{:.2f}"),

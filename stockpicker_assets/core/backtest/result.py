@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from schemas.backtest import Backtest, PastDossier
-from schemas.columns import money
 from schemas.runs import Note, RunRecord
 from schemas.settings.backtest import BacktestSettings
 from stockpicker_assets.core.backtest.calibration import calibrations, judged_claims, model_periods
@@ -14,6 +13,7 @@ from stockpicker_assets.core.backtest.outcomes import theme_correlations, with_o
 from stockpicker_assets.core.backtest.performance import Curves, performance, rounded
 from stockpicker_assets.core.backtest.strategies import PICKS, Arena
 from stockpicker_assets.core.market.prices import PriceHistory
+from stockpicker_assets.core.reports.text import rupees
 
 MADE_THEN_DAYS = 7
 
@@ -112,5 +112,5 @@ def _costs(arena: Arena, settings: BacktestSettings) -> str:
         return f"Trades pay {slippage}. Prices are not all in rupees, so Indian charges do not apply."
     return (
         f"Trades pay Indian delivery charges and {slippage}, "
-        f"on {money(settings.capital, decimals=0)} at the start. The index pays nothing."
+        f"on {rupees(settings.capital, decimals=0)} at the start. The index pays nothing."
     )

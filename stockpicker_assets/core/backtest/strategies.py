@@ -38,7 +38,9 @@ class Arena:
         return self.index if strategy == "index" and self.index else self.stocks
 
     def playable(self, settings: BacktestSettings) -> list[str]:
-        names = [name for name in dict.fromkeys(settings.strategies) if name != "index" or self.index]
+        names: list[str] = [
+            name for name in dict.fromkeys(settings.strategies) if name != "index" or self.index
+        ]
         if not names:
             raise InputError(
                 "The data has no broad index that covers the range. Add an `indices` table, "

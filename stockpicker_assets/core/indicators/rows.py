@@ -12,7 +12,7 @@ from stockpicker_assets.core.indicators.growth import add_growth
 from stockpicker_assets.core.indicators.ratios import OTHER_INCOME_LIMIT_PCT, Provided, add_ratios, derive
 from stockpicker_assets.core.indicators.sectors import add_sector_values
 from stockpicker_assets.core.indicators.shares import share_count
-from stockpicker_assets.core.indicators.sheet import Sheet
+from stockpicker_assets.core.indicators.sheet import NO_TEXT, Sheet
 from stockpicker_assets.core.indicators.technical import Candles, add_technical
 from stockpicker_assets.core.lanes.columns import add_desk_columns
 from stockpicker_assets.core.market.arrays import NEVER, positions
@@ -54,7 +54,9 @@ def _add_fundamental(
     kinds = _kinds(companies, accounts, provided)
     sheet.put("is_bank", (kinds == "bank") * 1.0)
     sheet.put("is_financial", (kinds != "general") * 1.0)
-    sheet.basis["accounts"] = np.where(np.isnan(accounts.age), None, np.array([*BASES, None])[accounts.basis])
+    sheet.basis["accounts"] = np.where(
+        np.isnan(accounts.age), NO_TEXT, np.array([*BASES, None])[accounts.basis]
+    )
     add_growth(sheet, accounts, kinds != "general", max_age)
     later_splits = 1 / candles.at("scale", candles.last)
     shares = share_count(accounts, companies["face_value"].to_numpy(), later_splits)

@@ -11,6 +11,7 @@ Text = str | np.ndarray
 Refusal = tuple[np.ndarray, Text]
 """The companies for which a column has no value, and why."""
 
+NO_TEXT = np.array(None, object)
 DECIMALS = 8
 """Rounding hides the last bits, which differ between processors, from hashes and from exact limits."""
 
@@ -32,14 +33,14 @@ class Sheet:
     ) -> None:
         """The first refusal that applies gives the reason. `otherwise` explains any other gap."""
         absent = ~np.isfinite(values)
-        reasons = np.where(absent, np.array(otherwise, object), None)
+        reasons = np.where(absent, np.array(otherwise, object), NO_TEXT)
         for refused, reason in reversed(refusals):
             reasons[refused] = reason if isinstance(reason, str) else reason[refused]
             absent = absent | refused
         self.values[name] = np.where(absent, np.nan, values).round(DECIMALS) + 0.0  # The sum turns -0 into 0.
         self.missing[name] = reasons
         if basis is not None:
-            self.basis[name] = np.where(absent, None, np.array(basis, object))
+            self.basis[name] = np.where(absent, NO_TEXT, np.array(basis, object))
 
     def as_json(self, texts: dict[str, np.ndarray]) -> list[str]:
         """`missing` or `basis` as one object for each company. Most companies share theirs with others."""

@@ -121,6 +121,7 @@ def check_blind(strategy):
     blind()
 
 
+@pytest.mark.full
 def test_changing_or_deleting_anything_published_later_changes_no_row_pick_or_call():
     check_blind(the_product)
 

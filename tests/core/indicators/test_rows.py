@@ -42,6 +42,7 @@ def test_deleting_all_later_data_changes_no_row_and_no_evidence():
     assert_same_figures(freeze(cut, "2026-06-19"), real_snapshot())
 
 
+@pytest.mark.full
 def test_shuffling_every_table_changes_no_row_and_no_evidence():
     shuffled = {name: table.sample(frac=1, random_state=7) for name, table in real_tables().items()}
     for table in shuffled.values():
