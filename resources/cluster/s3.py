@@ -93,7 +93,7 @@ class S3Blobs:
 
     def _names(self, key: str) -> dict[str, bool]:
         """What lies directly in a folder, and whether each is a folder."""
-        names = {}
+        names: dict[str, bool] = {}
         for page in self._pages(key, Delimiter="/"):
             names |= {each["Prefix"].split("/")[-2]: True for each in page.get("CommonPrefixes", ())}
             names |= {each["Key"].split("/")[-1]: False for each in page.get("Contents", ())}

@@ -53,7 +53,7 @@ def join(readings: Sequence[Reading]) -> Reading:
 
 def find_tables(file: File, columns: Sequence[Column]) -> Iterator[tuple[Sheet, Header]]:
     """Every sheet and packed file that has the required columns. There must be one."""
-    others = []
+    others: list[Sheet] = []
     found = False
     for part in unpack(file):
         for sheet in sheets_of(part):
