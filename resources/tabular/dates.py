@@ -5,6 +5,7 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -49,6 +50,13 @@ def readings(text: str) -> dict[str, Moment]:
     """The moment under each order that the text allows. 01/02/2024 has two that differ."""
     if len(text) > 80:
         return {}
+    with suppress(ValueError):
+        if (
+            len(text) == 10
+            and text[4] == text[7] == "-"
+            and (date := dt.date.fromisoformat(text)).year in _YEARS
+        ):
+            return dict.fromkeys(("dmy", "mdy"), Moment(date))  # The usual spelling, by the quick way.
     text = _WEEKDAY.sub("", unicodedata.normalize("NFKC", text).strip().lower())
     if re.fullmatch(r"\d{5}(\.\d+)?|\d{10}|\d{13}", text, re.ASCII):
         moment = _from_count(text)

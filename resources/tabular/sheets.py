@@ -110,7 +110,7 @@ class TextSheet(Sheet):
             return None
         if table.num_rows != lines:
             return None
-        return Cells([column.combine_chunks() for column in table.columns], np.arange(lines) + header.row + 1)
+        return Cells([_whole(column) for column in table.columns], np.arange(lines) + header.row + 1)
 
     def _records(self, header: Header, start: int) -> Iterator[Record]:
         csv.field_size_limit(limits.DOCUMENT_BYTES)
@@ -204,12 +204,12 @@ class ParquetSheet(Sheet):
                 for group in range(len(sizes))
                 if wanted is None or wanted(file.read_row_group(group, names[:1]).column(0).combine_chunks())
             ]
-            table = file.read_row_groups(groups, names, use_threads=False)
+            table = file.read_row_groups(groups, names)
         except (pa.ArrowException, OSError, KeyError) as error:
             raise _damaged(self.part, "Parquet file", error) from None
         starts = np.cumsum([1, *sizes])
         rows = np.concatenate([np.arange(0), *(np.arange(starts[at], starts[at + 1]) for at in groups)])
-        return Cells([table[name].combine_chunks() for name in names], rows)
+        return Cells([_whole(table[name]) for name in names], rows)
 
 
 def _worksheets(part: Part) -> Iterator[Worksheet]:
@@ -233,6 +233,11 @@ def _cell_text(cell: Any) -> str:
     if type(value) in (int, float) and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or ""):
         return f"{value * 100:.12g}"
     return str(value)
+
+
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    """Arrow would copy even a column that is in one piece already."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _gather(records: Iterable[Record], positions: Sequence[int]) -> Cells:
