@@ -8,11 +8,11 @@ import pandas as pd
 
 from resources import progress
 from resources.governance.seal import seal_level
+from resources.stores.reports import publish_report
 from schemas.backtest import HTML_DOCUMENT, JSON_DOCUMENT
 from schemas.calls import ModelDoor
 from schemas.dossier import JSON_DOCUMENT as DOSSIER_DOCUMENT
 from schemas.dossier import Published
-from schemas.hashing import sha256
 from schemas.runs import IST, Note
 from schemas.sources import Noted
 from schemas.tables.backtest import DECISIONS, EQUITY, SUMMARY, TRADES
@@ -141,11 +141,7 @@ def backtest_report(
         JSON_DOCUMENT: result.to_bytes(),
         HTML_DOCUMENT: render(full_report(result, backtest_equity), "html"),
     }
-    step.home.ledger.append(
-        "backtest", step.run.id, documents={name: sha256(data) for name, data in documents.items()}
-    )
-    for name, data in documents.items():
-        step.run.put_document(name, data)
+    publish_report(step.home, step.run, "backtest", documents)
     step.metadata["report"] = dg.MetadataValue.path(step.run.location(HTML_DOCUMENT))
     return SUMMARY.frame(one.model_dump() for one in result.strategies)
 

@@ -74,7 +74,6 @@ class Periods:
         self.end = grid("end", lines["end"] > NEVER, np.nan)
         self.stated_months = grid("months", lines["months"] > 0, np.nan)
         self.shares_since = grid("shares_since", lines["shares_since"] != 1, 1.0)
-        self.eps_scale = grid("scale", lines["scale"] != 1, 1.0)
 
     def __getitem__(self, item: str) -> np.ndarray:
         return self._values[ITEMS.index(item)]
@@ -105,7 +104,7 @@ class Accounts:
             "item": item,
             "end": days(fundamentals["period_end"]),
             "value": fundamentals["value"].to_numpy() * np.array([multiple for multiple, _ in units])[unit],
-            **{name: fundamentals[name].to_numpy() for name in ("months", "scale", "shares_since")},
+            **{name: fundamentals[name].to_numpy() for name in ("months", "shares_since")},
         }
         used = on_basis & (item >= 0)
 

@@ -18,13 +18,17 @@ def unusable(accounts: Accounts, max_age_days: int) -> list[Refusal]:
     ]
 
 
-def add_growth(sheet: Sheet, accounts: Accounts, financial: np.ndarray, max_age_days: int) -> None:
+def add_growth(
+    sheet: Sheet, accounts: Accounts, financial: np.ndarray, demerged_on: np.ndarray, max_age_days: int
+) -> None:
     years, revenue = accounts.years, accounts.revenue
     usable = unusable(accounts, max_age_days)
     two_years = [
         *usable,
         (np.isnan(years.end[1]), "the accounts have only one year"),
         (~accounts.comparable(1), "the last two years are unlike in length, or a year between is missing"),
+        # The business that left may be in one year's accounts and not in the other's.
+        (demerged_on > years.end[1], "a large demerger makes the last two years unlike"),
     ]
     sheet.put("fundamentals_age_days", accounts.age, otherwise=reasons.NO_ACCOUNTS)
 
@@ -35,7 +39,8 @@ def add_growth(sheet: Sheet, accounts: Accounts, financial: np.ndarray, max_age_
     pretax, other = years["profit_before_tax"], years["other_income"]
     core = np.where(financial, pretax, pretax - other)
     # A recovery from one bad year is not growth, so the base is the better of two.
-    base = np.fmax(core[1], np.where(accounts.comparable(2) & np.isfinite(core[1]), core[2], np.nan))
+    third_year = accounts.comparable(2) & np.isfinite(core[1]) & ~(demerged_on > years.end[2])
+    base = np.fmax(core[1], np.where(third_year, core[2], np.nan))
     put_growth("revenue_growth_pct", revenue[0], revenue[1], (revenue[0] < 0, "revenue is negative"))
     put_growth("profit_growth_pct", years["net_profit"][0], years["net_profit"][1])
     put_growth("core_profit_growth_pct", core[0], base)

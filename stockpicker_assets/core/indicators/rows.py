@@ -57,7 +57,7 @@ def _add_fundamental(
     sheet.basis["accounts"] = np.where(
         np.isnan(accounts.age), NO_TEXT, np.array([*BASES, None])[accounts.basis]
     )
-    add_growth(sheet, accounts, kinds != "general", max_age)
+    add_growth(sheet, accounts, kinds != "general", candles.last_large_demerger(), max_age)
     later_splits = 1 / candles.at("scale", candles.last)
     shares = share_count(accounts, companies["face_value"].to_numpy(), later_splits)
     add_ratios(sheet, provided, derive(accounts, sheet.values["close"], shares, max_age), kinds)

@@ -57,6 +57,15 @@ class Candles:
             np.searchsorted(self._key, timeline_key(self._owners, self.last_day - calendar_days), "right") - 1
         )
 
+    def last_large_demerger(self) -> np.ndarray:
+        """The day of each company's last demerger that took a fifth of its value or more, or NaN."""
+        rows = np.flatnonzero(self.table["event"] == "demerger")
+        owner, scale = np.searchsorted(self.last, rows), self.table["scale"].to_numpy()
+        large = (rows > self.first[owner]) & (scale[rows - 1] <= 0.8 * scale[rows])
+        found = np.full(len(self.first), np.nan)
+        found[owner[large]] = self.day[rows[large]]
+        return found
+
     def needs_row(self, rows: np.ndarray, history: str) -> list[Refusal]:
         return [
             (self.count == 0, NO_CANDLES),

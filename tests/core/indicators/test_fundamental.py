@@ -5,7 +5,7 @@ from schemas.columns import reasons
 from stockpicker_assets.core.screen import select
 from tests.support.frozen import DEFAULTS, freeze, real_snapshot, real_tables
 from tests.support.market_data import real_data
-from tests.support.tables import candles, frozen, notes_of, period, ratios, row_of
+from tests.support.tables import action, candles, frozen, notes_of, period, ratios, row_of
 
 EARLIER = {
     "revenue": 800,
@@ -132,6 +132,16 @@ def test_there_is_no_growth_rate_across_unlike_periods(figures):
         "pretax_margin_delta_pp",
     ):
         assert "unlike" in missing[name]
+
+
+@pytest.mark.parametrize(("opens_at", "growth"), [(40, None), (95, 25)])
+def test_there_is_no_growth_rate_across_a_large_demerger(opens_at, growth):
+    row = row_for(
+        two_years(), candles=candles([100, opens_at]), corporate_actions=[action("demerger", "2026-06-19")]
+    )
+
+    assert ("demerger" in row["missing"].get("revenue_growth_pct", "")) == (growth is None)
+    assert growth is None or row["revenue_growth_pct"] == growth
 
 
 def test_a_15_month_years_profit_is_put_at_a_yearly_rate():
