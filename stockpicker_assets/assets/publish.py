@@ -6,9 +6,9 @@ import pandas as pd
 from resources import clock
 from resources.governance.ledger import GENESIS
 from resources.models.costs import cost_report
+from resources.stores.reports import publish_report
 from schemas.columns import Lane
 from schemas.dossier import JSON_DOCUMENT, MARKDOWN_DOCUMENT, Dossier, Published, Receipt
-from schemas.hashing import sha256
 from schemas.sources import Noted
 from schemas.tables.dossier import DOSSIER
 from stockpicker_assets.assets.define import Step, table_asset
@@ -38,12 +38,8 @@ def dossier(
     published = Published.of(body, _receipt(step, body))
     markdown = to_markdown(dossier_report(published))
     documents = {JSON_DOCUMENT: published.to_bytes(), MARKDOWN_DOCUMENT: markdown.encode()}
-    # The entry goes first, so that no crash can leave a document that the ledger does not vouch for.
-    hashes = {name: sha256(data) for name, data in documents.items()}
     tables = {asset: run.pin(asset).table for asset in run.assets() if asset != "dossier"}
-    step.home.ledger.append("dossier", run.id, body=published.receipt.body, documents=hashes, tables=tables)
-    for name, data in documents.items():
-        run.put_document(name, data)
+    publish_report(step.home, run, "dossier", documents, body=published.receipt.body, tables=tables)
     step.metadata.update(
         dossier=dg.MetadataValue.md(markdown),
         buys=sum(company.call == "buy" for company in body.companies),

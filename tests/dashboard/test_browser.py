@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from resources.home import Home
 from resources.stores.dossiers import load_dossier
-from tests.support.browser import chromium, page_at, serving
+from tests.support.browser import PATIENCE_SECONDS, chromium, page_at, serving
 from tests.support.model_server import ModelServer
 from tests.support.prices_only import HEADLINE, write_folder
 from tests.support.runs import DATE, LATER, stockpicker, stockpicker_json
@@ -39,9 +39,10 @@ def site(tmp_path_factory):
     )
     hostile = stockpicker_json("run", *prices, "--date", DATE, home=home.path)
     stockpicker("run", "--date", "2026-06-12", home=home.path)
-    may_answer = threading.Event()
+    asked, may_answer = threading.Event(), threading.Event()
 
     def held(request):
+        asked.set()
         may_answer.wait(600)
 
     with chromium() as browser, ModelServer(script=held, home=home) as model:
@@ -133,9 +134,7 @@ def compile_and_void_and_compile(site, page):
 def approve_and_reload(site, page):
     button(page, "Approve and run").click()
     expect(page.get_by_text("It goes on if you reload")).to_be_visible()
-    while not site.model.requests:
-        expect(page.locator(".sp-callout.sp-bad")).to_have_count(0, timeout=1000)
-        page.wait_for_timeout(300)
+    assert site.asked.wait(PATIENCE_SECONDS)
     page.reload()
     expect(page.get_by_role("progressbar").first).to_be_visible()
     expect(page.get_by_text("It goes on if you reload")).to_be_visible()

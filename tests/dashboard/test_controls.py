@@ -6,7 +6,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from resources.home import Home
+from schemas.plan import SpendPlan
+from schemas.runs import Failure
+from schemas.settings.overrides import with_overrides
 from schemas.settings.screen import GateSettings
+from stockpicker_assets.core import plan
 from stockpicker_assets.dashboard.dossier.controls import SLIDERS
 from stockpicker_assets.dashboard.server import SCRIPT
 from tests.support.runs import copy_of, stockpicker
@@ -91,3 +95,49 @@ def test_a_port_in_use_is_one_clear_error():
         done = stockpicker("dashboard", "--port", taken.getsockname()[1], status=2)
 
     assert "--port" in done.stderr
+
+
+@pytest.fixture
+def planned(sample_home, tmp_path):
+    """Makes a run of the copied home that stopped at a plan of $0.51, under the given ceiling."""
+    home = Home(copy_of(sample_home, tmp_path))
+    base = home.runs.select("dossier")
+
+    def make(ceiling):
+        settings = with_overrides(base.settings, {"budget.ceiling_usd": ceiling})
+        request = base.record.request.model_copy(update={"settings": settings})
+        record = base.record.model_copy(update={"run_id": "planned", "request": request})
+        run = home.runs.create(record, {asset: base.pin(asset) for asset in ("snapshot", "shortlist")})
+        priced = plan.from_table(base.table("spend_plan")).model_dump() | {"spare_usd": 0.51}
+        run.put_table("spend_plan", plan.to_table(SpendPlan(**priced)))
+        return run
+
+    return make
+
+
+@pytest.mark.parametrize(("ceiling", "refused"), [(0.50, True), (0.51, False)])
+def test_a_plan_above_the_ceiling_cannot_be_approved(planned, ceiling, refused):
+    app = opened(run=planned(ceiling).id)
+
+    assert named(app.button, "Approve and run").disabled == refused
+    assert ("above the ceiling" in text_of(app)) == refused
+
+
+def test_a_void_plan_stays_void_when_the_slider_goes_back(planned):
+    app = opened(run=planned(5).id)
+
+    named(app.slider, "P/E ≤").set_value(40.0).run()
+    named(app.slider, "P/E ≤").set_value(80.0).run()
+
+    assert "cannot be approved" in text_of(app)
+    assert named(app.button, "Approve and run").disabled
+
+
+def test_a_run_that_failed_shows_its_cause_and_can_be_approved_again(planned):
+    run = planned(5)
+    run.put_failure(Failure(asset="claims", exit_status=4, message="The provider said <b>no</b>."))
+
+    app = opened(run=run.id)
+
+    assert "The provider said &lt;b&gt;no&lt;/b&gt;." in text_of(app)
+    assert not named(app.button, "Approve and run").disabled

@@ -28,6 +28,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "axes.edgecolor": RULE,
     "axes.labelcolor": GREY,
+    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.spines.top": False,
@@ -56,7 +57,7 @@ def picture(chart: Chart, width: float, kind: Literal["svg", "png"]) -> bytes:
     import matplotlib  # Half a second, which pages without pictures do not need.
     from matplotlib.figure import Figure
 
-    with _DRAWING, matplotlib.rc_context(_STYLE | {"axes.prop_cycle": matplotlib.cycler(color=COLOURS)}):
+    with _DRAWING, matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(width, chart.height), layout="constrained")
         chart.draw(figure)
         out = io.BytesIO()

@@ -33,7 +33,7 @@ class Gate:
 
     @property
     def passed(self) -> np.ndarray:
-        return (self.outcomes <= Outcome.MET).all(axis=0)
+        return self.outcomes.max(axis=0) <= Outcome.MET
 
     @property
     def missing_only(self) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from schemas.columns import COLUMNS, Lane, Unit
+from schemas.columns.column import MILLIONS_IN_A_CRORE
 from schemas.settings import Settings
 from stockpicker_assets.core.reports.text import capital
 
@@ -17,7 +18,6 @@ FUNDAMENTALS_OFF_HINT = (
     "To screen on prices alone, switch the fundamental rules off with `--set gate.fundamental_rules=false`."
 )
 LIQUIDITY = "traded_value_min"
-MILLIONS_IN_A_CRORE = 10
 
 LIMITS: dict[str, tuple[str, Scope]] = {
     "roe_min": ("roe_pct", "all"),

@@ -5,7 +5,6 @@ from collections import Counter
 import streamlit as st
 
 from schemas.plan import SpendPlan
-from schemas.runs import IST
 from stockpicker_assets.core.reports import Block, Callout, Grid, Pairs, Section, Text, Tile, Tiles
 from stockpicker_assets.core.reports.markdown import escape
 from stockpicker_assets.core.reports.text import capital
@@ -52,9 +51,13 @@ def buttons(now: Current, asked: Asked | None) -> None:
         base = None
     approvable = now.plan is not None and obstacle(now, asked) is None
     can_compile = asked is not None and not now.running
-    look = "secondary" if approvable else "primary"
     left, right = st.columns(2, gap="xsmall")
-    compiled = left.button("Compile spend plan", type=look, disabled=not can_compile, width="stretch")
+    compiled = left.button(
+        "Compile spend plan",
+        type="secondary" if approvable else "primary",
+        disabled=not can_compile,
+        width="stretch",
+    )
     approved = right.button("Approve and run", type="primary", disabled=not approvable, width="stretch")
     if asked and compiled and can_compile:
         reuse = {"base": base.id, "after": "snapshot"} if base else {}
@@ -71,8 +74,7 @@ def _start(now: Current, order: Order) -> None:
 
 def past_runs_box(now: Current) -> None:
     labels = {
-        run.id: f"{run.date} · {run.record.request.source} · {run.settings.models.model} · "
-        f"{run.id[:8]} · made {run.record.started_at.astimezone(IST):%d %b %H:%M}"
+        run.id: f"{run.date} · {run.record.request.source} · {run.settings.models.model} · {run.id[:8]}"
         for run in past_runs(now.home)
     }
     key = f"past-{now.run_id}-{now.running}"
@@ -82,7 +84,7 @@ def past_runs_box(now: Current) -> None:
         list(labels).index(now.run_id) if now.run_id in labels else None,
         format_func=labels.__getitem__,
         key=key,
-        on_change=lambda: st.session_state[key] and go_to(st.session_state[key]),
+        on_change=lambda: go_to(st.session_state[key] or now.run_id),
         placeholder="Choose a run" if labels else "None yet",
     )
 

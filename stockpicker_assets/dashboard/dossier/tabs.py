@@ -21,7 +21,7 @@ from stockpicker_assets.core.dossier.blocks import by_strength, call_cell, claim
 from stockpicker_assets.core.dossier.build import cited_headlines, published_claim
 from stockpicker_assets.core.dossier.why import explain
 from stockpicker_assets.core.dossier.why_page import screen_sections
-from stockpicker_assets.core.reports import Callout, Cell, Section, Text
+from stockpicker_assets.core.reports import Block, Callout, Cell, Section, Text
 from stockpicker_assets.core.reports.html import fragment
 from stockpicker_assets.core.reports.text import capital, counted, plain
 from stockpicker_assets.core.screen import shortlisted
@@ -144,7 +144,7 @@ def _lane(view: View, symbol: str, lane: Lane) -> None:
     company = view.companies.get(symbol)
     claims = [claim for claim in company.claims if claim.lane is lane] if company else []
     if company and lane in company.failed:
-        state = [Callout(text, "bad") for text in failures(company, only=lane)]
+        state: list[Block] = [Callout(text, "bad") for text in failures(company, only=lane)]
     elif company:
         state = [] if claims else [Text("No claim stands in this lane.", muted=True)]
     else:
