@@ -49,7 +49,7 @@ class Claim(Record):
     confidence: float = Field(ge=0.05, le=0.95, strict=True)
     statement: str = Field(min_length=1, max_length=500)
     justification: str = Field(default="", max_length=1500)
-    evidence: tuple[Annotated[str, Field(max_length=64)], ...] = Field(max_length=40)
+    evidence: tuple[Annotated[str, Field(max_length=64)], ...] = Field(max_length=120)
     falsifier: str = Field(max_length=MAX_FALSIFIER_CHARACTERS)
 
 

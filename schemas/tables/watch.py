@@ -20,7 +20,7 @@ THESIS_WATCH = Table(
         Field(
             "status", "text", "broken if the falsifier is now true; unknown if data lacks.", choices=STATUSES
         ),
-        Field("newly_broken", "bool", "Broken, and not so in the last watch of an earlier date."),
+        Field("newly_broken", "bool", "Broken since the last watch, and not just by a headline growing old."),
         Field("reason", "text", "Why it has that status."),
         Field("old_values", "json", "The falsifier's columns when the claim was made."),
         Field("new_values", "json", "The same columns now. Null if missing or stale."),

@@ -25,7 +25,13 @@ def check_file(run: Run, path: Path) -> list[CheckedClaim]:
     facts = Facts.from_snapshot(run.snapshot, run.settings)
     answers = from_table(run.table("claims")).answers if run.has("claims") else ()
     probes = [record for answer in answers for record in answer.evidence]
-    return [check_claim(item, facts, probes=probes) for item in items]
+    return [check_claim(_with_listed_symbol(item), facts, probes=probes) for item in items]
+
+
+def _with_listed_symbol(item: JsonValue) -> JsonValue:
+    if isinstance(item, dict) and isinstance(symbol := item.get("symbol"), str):
+        return item | {"symbol": symbol.strip().upper()}
+    return item
 
 
 def read_claims(path: Path) -> list[JsonValue]:

@@ -63,11 +63,11 @@ def check_aim(
     side = claim.direction.sign
     contrarian = is_contrarian(sentence, claim.direction)
     movers = _movers(tested)
-    if not reach.can_fire(dict.fromkeys(movers, 0)):
-        reason = "The falsifier cannot be made true by the measure that the statement is about."
-        raise Rejection(Verdict.MISMATCHED, reason)
     ways = {name: _failing_way(name, side, stances, tested, contrarian) for name in movers}
     if not reach.can_fire(ways):
+        if not reach.can_fire(dict.fromkeys(movers, 0)):
+            reason = "The falsifier cannot be made true by the measure that the statement is about."
+            raise Rejection(Verdict.MISMATCHED, reason)
         turn = "better" if side > 0 else "worse"
         reason = f"The falsifier is backwards: it fails a {claim.direction} claim as things get {turn}."
         is_directed = any(map(way_of_better, movers))

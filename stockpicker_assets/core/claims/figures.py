@@ -32,7 +32,7 @@ def vouched_columns(quote: Quote, sentence: Sentence, readings: Readings, tested
 
     def offered(senses: Iterable[Sense]) -> list[tuple[Sense, Reading]]:
         pairs = ((sense, reading) for sense in senses for reading in readings.of(sense, timing))
-        return [pair for pair in pairs if _is_meant(pair[1].column, pair[0].measure, tested, sentence)]
+        return [pair for pair in pairs if _is_meant(pair[1].column, pair[0], tested, sentence)]
 
     first = offered(quote.senses)
     comparable = [reading for _, reading in first if in_units_of(figure, reading) is not None]
@@ -68,13 +68,15 @@ def _rejection(quote: Quote, comparable: list[Reading]) -> Rejection:
     )
 
 
-def _is_meant(column: str, measure: Measure, tested: Sequence[str], sentence: Sentence) -> bool:
+def _is_meant(column: str, sense: Sense, tested: Sequence[str], sentence: Sentence) -> bool:
     """Where a name covers several columns, the falsifier shows which of them the writer had in mind."""
+    measure = sense.measure
     own = {*measure.levels, *measure.changes} - {"close"}
     tested_here = own.intersection(tested)
     if column in measure.loose:
         return column in tested_here and tested_here <= set(measure.loose)
-    if column in own and own == set(measures.RETURNS) and len(sentence.of_kind(Kind.FIGURE)) == 1:
+    is_lone_return = own == set(measures.RETURNS) and len(sentence.of_kind(Kind.FIGURE)) == 1
+    if column in own and (is_lone_return or (measure.vague and sense.role is Role.GAP)):
         return column in tested_here or not tested_here
     return True
 
@@ -119,6 +121,7 @@ def _is_landmark(quote: Quote, sentence: Sentence) -> bool:
     near = [*list(sentence.walk(quote.token, -1))[:3], sentence.after(quote.token, ())]
     is_named = any(t.cue.about == measures.RSI for t in near) and sentence.before(quote.token).text != "at"
     is_mark = near[-1].text in ("mark", "level", "line", "threshold", "midline", "midpoint", "neutral")
+    is_mark = is_mark or (figure.size in (30, 50, 70) and sentence.of_kind(Kind.FIGURE)[0] is not quote.token)
     is_rsi = any(measures.RSI in (token.measure, token.cue.about) for token in sentence.tokens)
     return (
         is_rsi and (is_named or is_mark) and not (quote.tight and sentence.before(quote.token).text != "of")

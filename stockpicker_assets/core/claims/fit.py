@@ -17,8 +17,10 @@ from stockpicker_assets.core.claims.prose import measures
 from stockpicker_assets.core.claims.prose.descriptions import Assertion
 from stockpicker_assets.core.claims.prose.links import is_object, over_its_window
 from stockpicker_assets.core.claims.prose.phrase import Role
+from stockpicker_assets.core.claims.prose.quotes import MAX_FIGURES
+from stockpicker_assets.core.claims.prose.scanner import PHRASES
 from stockpicker_assets.core.claims.prose.statement import read
-from stockpicker_assets.core.claims.prose.timing import timing_of
+from stockpicker_assets.core.claims.prose.timing import Timing, timing_of
 from stockpicker_assets.core.claims.prose.tokens import Kind, Measure, Says, Unit
 from stockpicker_assets.core.claims.reach import YARDSTICKS, Reach, measure_of, way_of_better
 from stockpicker_assets.core.claims.readings import Readings
@@ -72,6 +74,8 @@ class _Examination:
 
     def check_figures(self) -> set[str]:
         """The columns whose values the statement quotes."""
+        if len(self.sentence.of_kind(Kind.FIGURE)) > MAX_FIGURES:
+            raise Rejection(Verdict.MALFORMED, f"The statement has more than {MAX_FIGURES} figures.")
         readings = Readings(self._cited, self._cited.columns, self._company.currency)
         columns: set[str] = set()
         denied = None
@@ -87,7 +91,8 @@ class _Examination:
         if any(token.period.day for token in self.sentence.tokens):
             today = self._facts.date
             year_end = today - dt.timedelta(days=self._company.values.get("fundamentals_age_days", 0))
-            days = [*self._cited.dates(), today, self._company.price_date or today, year_end]
+            days = [*self._cited.dates(), self._company.price_date or today, year_end]
+            days += [today - dt.timedelta(days=back) for back in (0, 7, 30, 90, 365)]
             check_dates(self.sentence, days, self._headlines.periods())
         if denied:
             raise denied
@@ -101,7 +106,9 @@ class _Examination:
                 stances.append(Stance(assertion, "", assertion.cue.way))
                 continue  # A headline's "profit" is that of whatever period it reports.
             exact = self._made_exact(assertion)
-            found = findings(exact, readings, timing_of(assertion.word, self.sentence), self._facts)
+            has_periods = exact.subject.lines or exact.subject.series
+            timing = timing_of(assertion.word, self.sentence) if has_periods else Timing()
+            found = findings(exact, readings, timing, self._facts)
             if self._is_sized(assertion):
                 found = [replace(each, holds=None) for each in found]
             if found and all(each.holds is False for each in found) and self._is_firm(assertion, exact):
@@ -225,7 +232,7 @@ class _Examination:
 def _without_name(statement: str, company: Company) -> str:
     """A name such as "360 ONE" or "Capital First" holds neither a figure nor a measure."""
     name = re.sub(r"\s+(?:ltd|limited|inc)\.?$", "", company.name, flags=re.IGNORECASE)
-    for word in (company.name, name, company.symbol):
-        if word in statement and word.lower() not in measures.MEASURES:
+    for word in (company.name, name, company.symbol, name.partition(" ")[0]):
+        if len(word) > 2 and word in statement and word.lower() not in PHRASES and not word.isdigit():
             statement = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", "the company", statement)
     return statement

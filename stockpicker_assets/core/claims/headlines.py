@@ -14,7 +14,7 @@ from stockpicker_assets.core.claims.prose.phrase import Role
 from stockpicker_assets.core.claims.prose.quotes import Quote, Sense
 from stockpicker_assets.core.claims.prose.sentence import Sentence
 from stockpicker_assets.core.claims.prose.statement import Statement, read
-from stockpicker_assets.core.claims.prose.tokens import Kind, Measure, Period, Says
+from stockpicker_assets.core.claims.prose.tokens import Kind, Measure, Period, Says, Unit
 from stockpicker_assets.core.claims.prose.words import EVENTS
 from stockpicker_assets.core.claims.rejection import Rejection
 from stockpicker_assets.core.claims.series import Reading
@@ -83,7 +83,10 @@ class Headlines:
                 Reading(printed.size, printed.unit, "", printed.currency),
             ):
                 return True
-        return False
+        amounts = [each.token.figure for headline in self._read for each in headline.quotes]
+        total = Reading(sum(amount.size for amount in amounts if amount.scaled), Unit.AMOUNT)
+        is_total = quote.token.figure.scaled and sum(amount.scaled for amount in amounts) > 1
+        return is_total and agrees(unsigned, Sense(Measure(), Role.GAP), total)
 
     def periods(self) -> list[Period]:
         return [token.period for headline in self._read for token in headline.sentence.of_kind(Kind.PERIOD)]

@@ -41,6 +41,9 @@ class Readings:
             found = [reading for reading in found if reading.unit not in (Unit.PERCENT, Unit.POINTS)]
         if measure.lines and role is not Role.PAST and not timing.is_latest_year(self.cited):
             return found
+        is_dated = timing.window is None and any(period.day for period in timing.named)
+        if found and is_dated and measure.series == "closes" and role is Role.CHANGE:
+            return found  # A move since a named day is not the return over a standard window.
         if role is Role.PAST:
             return [*found, *self._earlier(measure)]
         if role is Role.LEVEL:
@@ -90,6 +93,8 @@ class Readings:
                 yield Reading(high, Unit.AMOUNT, currency=self.currency)
             elif measure == measures.YEAR_LOW and place < 1:
                 yield Reading((close - place * high) / (1 - place), Unit.AMOUNT, currency=self.currency)
+        if measure == measures.EXTREME:
+            yield from self._columns(["close"])  # The last close may itself be the high.
         if measure == measures.EARNINGS_YIELD and self.values.get("pe"):
             yield Reading(100 / self.values["pe"], Unit.PERCENT, "pe", derived=True)
         if measure.series == "volumes" or "cash_to_profit" in measure.levels:
@@ -143,7 +148,8 @@ class Readings:
                 yield replace(own, ratio=True)
                 if own.unit is Unit.TIMES:
                     yield Reading(100 * own.value, Unit.PERCENT, own.column, ratio=True)
-        for ours, theirs in self.pairs(sense, timing):
+        for pair in self.pairs(sense, timing):
+            ours, theirs = pair[::-1] if sense.inverse else pair
             unit = Unit.POINTS if ours.unit is Unit.PERCENT else ours.unit
             if not sense.ratio:
                 yield replace(ours, value=ours.value - theirs.value, unit=unit, derived=True)

@@ -46,6 +46,10 @@ def _from_line(
     else:
         everything = list(range(len(line)))
         meant = everything[1:] if role is Role.PAST else everything if timing.long_run else everything[:1]
+        if role is Role.PAST:
+            meant = [place for place in _places(timing.named, ends, accounts.quarterly) if place] or meant
+        if role is Role.PAST and timing.last_year and not accounts.quarterly:
+            meant = meant[:1]
     if role is not Role.CHANGE and not measure.rate:
         yield from (levels[place] for place in meant)
     # A percentage that is given to an amount can only be its growth.

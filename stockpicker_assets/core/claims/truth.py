@@ -67,6 +67,10 @@ def findings(assertion: Assertion, readings: Readings, timing: Timing, facts: Fa
     says = assertion.cue.says
     if says in (Says.COMPARISON, Says.NEARNESS):
         found = _compared(assertion, readings, timing)
+    elif says is Says.MOVE and assertion.subject.vague and assertion.word.text in ("up", "down"):
+        found = _described(
+            replace(assertion, cue=replace(assertion.cue, says=Says.SIGN)), readings, timing, facts
+        )
     elif says is Says.MOVE and assertion.subject == measures.VOLUME and not assertion.cue.judges:
         found = _described(
             replace(assertion, cue=replace(assertion.cue, says=Says.LEVEL)), readings, timing, facts
@@ -131,7 +135,10 @@ def _compared(assertion: Assertion, readings: Readings, timing: Timing) -> Itera
         elif assertion.cue.says is Says.NEARNESS:
             is_near = (assertion.cue.way > 0) != assertion.negated
             holds = abs(gap_pct) <= NEAR_PCT if is_near else abs(gap_pct) >= FAR_PCT
-            yield Finding(column, assertion.cue.way * is_high, holds)
+            is_low = against.measure == measures.YEAR_LOW
+            yield Finding(
+                "range_position_52w_pct" if is_low else column, assertion.cue.way * (is_high - is_low), holds
+            )
         else:
             # Every share is at or below its high, so only the size of that gap tells anything.
             yield Finding(column, 0, None) if is_high else _signed(assertion, column, gap)

@@ -21,7 +21,7 @@ _WORDS = {
     "or": "or",
 }
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4, "*": 5, "/": 5}
-_SUFFIXES = {Unit.PERCENT: "%", Unit.POINTS: " pp"}
+_SUFFIXES = {Unit.PERCENT: "%", Unit.POINTS: " pp", Unit.MILLIONS: " million"}
 
 
 def describe(falsifier: Falsifier, values: Mapping[str, float | None], currency: str = "INR") -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from schemas.columns import COLUMNS, Unit
+from schemas.columns import COLUMNS, Lane, Unit
 from schemas.snapshot import Snapshot
 from schemas.tables.watch import STATUSES, THESIS_WATCH
 from schemas.watch import Thesis
@@ -16,6 +16,7 @@ from stockpicker_assets.core.claims.falsifier import Falsifier, FalsifierError, 
 from stockpicker_assets.core.claims.wording import describe
 from stockpicker_assets.core.watch.theses import current_symbols
 
+AGED_OUT = "The falsifier is now true, but only because the headlines have left the news window."
 SAME_BASIS = 0.005
 """An old close that has moved by less than this share was corrected or rounded, and not rescaled."""
 
@@ -27,7 +28,8 @@ def retest(
     later = _Later(snapshot, facts)
     rows = [later.row(thesis) for thesis in {thesis.id: thesis for thesis in theses}.values()]
     for row in rows:
-        row["newly_broken"] = row["status"] == "broken" and row["claim_id"] not in broken_before
+        is_news = row["status"] == "broken" and row["reason"] != AGED_OUT
+        row["newly_broken"] = is_news and row["claim_id"] not in broken_before
     rows.sort(
         key=lambda r: (STATUSES.index(r["status"]), r["symbol"], -r["made_on"].toordinal(), r["claim_id"])
     )
@@ -75,9 +77,17 @@ class _Later:
         if factor != 1:
             basis = f"a split or the like has since multiplied prices by {factor:.4g}"
             change, test = f"{change} ({basis})", f"{test} Prices are on the share basis of {thesis.made_on}."
+        reason = "The falsifier is now true." if is_wrong else "The falsifier is still false."
+        counts_headlines = all(COLUMNS[name].lane is Lane.NEWS for name in values)
+        if (
+            is_wrong
+            and counts_headlines
+            and all(values[name] <= (thesis.values[name] or 0) for name in values)
+        ):
+            reason, change = AGED_OUT, f"{change} (the news has aged out)"
         return {
             "status": "broken" if is_wrong else "holds",
-            "reason": "The falsifier is now true." if is_wrong else "The falsifier is still false.",
+            "reason": reason,
             "price_factor": factor,
             "change": change,
             "test": test,

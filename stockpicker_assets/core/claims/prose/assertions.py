@@ -59,6 +59,8 @@ def moods_in(sentence: Sentence) -> set[int]:
     if sentence.of_kind(Kind.NEGATION) or sentence.words & CONTRASTS - CONCESSIONS:
         return set()  # Which side it comes down on would be a guess.
     words = (word for word in sentence.of_kind(Kind.CUE) if word.cue.mood and not word.conceded)
+    # In "a loss of confidence" the last word is not the point.
+    words = (word for word in words if sentence.before(word, (Kind.FILLER, Kind.WORD)).text != "of")
     return {
         word.cue.mood
         for word in words
@@ -129,7 +131,12 @@ def _each(mark: Token, sentence: Sentence) -> list[Token]:
 
 def _against_yardstick(word: Token, cue: Cue, against: Token, sentence: Sentence) -> Iterator[Assertion]:
     if cue.about:
-        if against.kind in (Kind.YARDSTICK, Kind.FIGURE) or sentence.of_kind(Kind.YARDSTICK):
+        said_of = (
+            subject_before(word, sentence, 0) if sentence.before(word).text in ("is", "are") else NOTHING
+        )
+        if yardsticks_of(said_of.measure) and against.kind is Kind.YARDSTICK:
+            yield Assertion(word, cue, said_of.measure, SECTOR)  # "ROE is a premium to the sector's"
+        elif against.kind in (Kind.YARDSTICK, Kind.FIGURE) or sentence.of_kind(Kind.YARDSTICK):
             yield Assertion(word, cue, cue.about, SECTOR)
         return
     described = sentence.after(against, (Kind.USUAL,))

@@ -56,11 +56,7 @@ def _says_nothing(word: Token, cue: Cue, sentence: Sentence) -> bool:
     if cue.about == measures.RSI:
         return is_landmark(word, sentence)
     if cue.says is Says.LEVEL:
-        return bool(following.figure.span) or following.text in (
-            "teens",
-            "twenties",
-            "thirties",
-        )  # "High teens"
+        return bool(following.figure.span)  # "High teens"
     return word.text in _DONE_TO_A_RATING and following.measure == measures.PRICE
 
 
@@ -126,6 +122,11 @@ def _described(word: Token, cue: Cue, sentence: Sentence) -> list[Token]:
     return [] if subject is NOTHING else listed_with(subject, sentence, -1)
 
 
+def _is_pace_of(word: Token, verb: Token) -> bool:
+    """As in "growing strongly"."""
+    return word.cue.judges and word.text.endswith("ly") and verb.cue.way > 0 and word.place == verb.place + 1
+
+
 def subject_before(word: Token, sentence: Sentence, unknown_words: int) -> Token:
     turn = sentence.before(word, (*PADDING, Kind.COPULA))
     for token in sentence.walk(turn if turn.text in ("but", "yet", "though") else word, -1):
@@ -136,7 +137,7 @@ def subject_before(word: Token, sentence: Sentence, unknown_words: int) -> Token
             unknown_words -= not token.text.endswith("ly")
         elif token.kind is Kind.YARDSTICK and sentence.after(token).kind is Kind.COPULA:
             break
-        elif token.says(Says.MOVE) and word.says(Says.LEVEL):
+        elif token.says(Says.MOVE) and word.says(Says.LEVEL) and not _is_pace_of(word, token):
             break  # "Grew a modest 3%"
         if unknown_words < 0 or token.text == "with":
             break

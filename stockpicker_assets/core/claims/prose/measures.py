@@ -114,7 +114,7 @@ _LOOSE: dict[str, Measure] = {
         lines=("operating_profit",), related=(*_PROFITS, *MARGIN.columns)
     ),
     "eps, earnings per share": Measure(lines=("eps",), related=_PROFITS),
-    "net loss, loss, losses": Measure(
+    "net loss, loss, losses, lost money, losing money, loses money": Measure(
         lines=("net_profit", "profit_before_tax", "eps"),
         related=(*_PROFITS, *_ON_CAPITAL, *MARGIN.columns),
         inverted=True,

@@ -4,6 +4,7 @@ import re
 
 from stockpicker_assets.core.claims.prose.tokens import Figure, Kind, Period, Token, Unit, Window
 
+MAX_DIGITS = 30
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: n for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split(), 1)}
@@ -36,6 +37,13 @@ _FRACTIONS = {
 }  # fmt: skip
 _DIGITS = {"single": (0, 10), "double": (10, 100), "triple": (100, 1000)}
 
+
+def _place_in_range(found: re.Match[str]) -> str:
+    limit = f"above {100 - int(found[2])}" if found[1] == "top" else f"below {found[2]}"
+    return f"{found[3]} {limit}%"
+
+
+_PER_RUPEE = re.compile(r"\b(?:every|each|per) (?:rupee|(?:₹|rs\.? ?)(?:1|100)\b(?![.,]\d))")
 _NOT_A_UNIT = r"(?![.,]?\d|\s?(?:%|x\b|times|per ?cent))"
 _REWRITES = tuple(
     (re.compile(pattern), replacement)
@@ -52,11 +60,15 @@ _REWRITES = tuple(
         (r"\b(doubl|tripl|quadrupl|halv)(?:ed|ing|es)\b", lambda found: f"{_FOLDS[found[1]]}"),
         (r"\b(more than|nearly|almost|roughly) (rose|fell) (?=\d+\.%)", r"\2 \1 "),
         (r"\bnot (?:only|just)\b", ""),
+        (r"\bsub-(?=[₹\d])", "below "),
+        (r"\bhalf an? (?=per ?cent|point)", "0.5 "),
+        (r"\b(?:an?|one) (?=percentage point)", "1 "),
+        (r"\b(top|bottom) (\d\d?)% of (?:its|the) (52[- ]week range)", _place_in_range),
     )
 )
 _FOLDS = {"doubl": "rose 100.%", "tripl": "rose 200.%", "quadrupl": "rose 300.%", "halv": "fell 50.%"}
 
-_COUNT = rf"(?:\d+(?:\.\d)?|{_SPELLED})"
+_COUNT = rf"(?:\d{{1,4}}(?:\.\d)?|{_SPELLED})"
 _SPAN = r"(?:(?:trading|calendar|fiscal|financial|straight|consecutive)[- ])?"
 _YEAR = r"(?:19|20)\d\d\b(?![.,]\d|\s?(?:%|cr|lakh))"
 # The 50 of "50- and 200-day" or "its 50 and 200 day", but not of "an RSI of 50 and 200-day average".
@@ -77,7 +89,7 @@ PATTERNS = {
         | (?P<month>(?!may\b(?![ ]\d)){_MONTH})(?:[ -](?P<month_year>{_YEAR}))?(?P<of_quarter>[ -]quarter\b)?
         | (?:(?<=in[ ])|(?<=since[ ])|(?<=for[ ])|(?<=during[ ])|(?<=by[ ]))(?P<year>{_YEAR})
         | (?P<quarterly>quarterly\b)""",
-    "fraction": rf"""(?P<width>single|double|triple)[- ]digits?\b
+    "fraction": rf"""(?P<width>single|double|triple)[- ]digits?\b | (?P<decade>teen|[2-9]0)s\b
         | (?<!first[ ])(?<!second[ ])(?<!in[ ])(?<!for[ ])(?<!over[ ](?=a[ ]quarter(?![ ]of)))
           (?P<part>{_ANY_FRACTION})\b(?![- ](?:year|ago|earlier|before|top|bottom|straight|consecutive))""",
     "window": rf"""(?P<lengths>(?:{_EARLIER_LENGTH})*{_COUNT})
@@ -102,6 +114,8 @@ PATTERNS = {
 
 def without_indicator_numbers(text: str) -> str:
     """Put the many spellings of "200-day average", "RSI-14" and "doubled" into one each."""
+    if _PER_RUPEE.search(text):  # "₹27 on every ₹100" is a ratio, and no amount.
+        text = re.sub(r"₹|\brs\b\.?", "", _PER_RUPEE.sub("", text))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text
@@ -165,6 +179,9 @@ def _window(found: re.Match[str]) -> Window:
 
 
 def _fraction(found: re.Match[str]) -> Figure:
+    if found["decade"]:
+        low = 10 if found["decade"] == "teen" else int(found["decade"])
+        return Figure(low, 0, span=(low - 0.5, low + 10))
     if found["width"]:
         return Figure(_DIGITS[found["width"]][0], 0, span=_DIGITS[found["width"]])
     size = _FRACTIONS[found["part"].replace("-", " ")]
@@ -173,6 +190,8 @@ def _fraction(found: re.Match[str]) -> Figure:
 
 def _figure(found: re.Match[str]) -> Figure:
     digits = (found["digits"] or "").replace(",", "")
+    if len(digits) > MAX_DIGITS:
+        return Figure(10.0**MAX_DIGITS, 1)  # No record holds it, and the arithmetic stays finite.
     size = float(digits) if digits else _count(found["spelled"])
     step = 10.0 ** -len(digits.partition(".")[2])
     scale = _SCALES[found["scale"]] if found["scale"] else 0.01 if found["basis"] else 1

@@ -24,6 +24,8 @@ def sure_owner(phrase: Phrase) -> Token | None:
             and _suits(behind.measure, phrase.figure)
         )
         return None if is_shared else ahead
+    if behind is NOTHING and (amount := _change_of(phrase)):
+        return amount
     if behind.measure.mark:
         # "Above its average at ₹1,309" and "above its average, up 5%" may both speak of the price.
         return None if phrase.previous.text == "at" or _is_price_move(phrase) else behind
@@ -78,6 +80,16 @@ def _named_before(phrase: Phrase) -> Token:
     if behind.text in ("(", ":"):
         behind = phrase.sentence.before(behind, QUIET)
     return behind if behind.kind is Kind.MEASURE and not behind.measure.vague else NOTHING
+
+
+def _change_of(phrase: Phrase) -> Token | None:
+    """The revenue, in "revenue of ₹500 crore (+20%)" or "revenue of ₹500 crore, up 20%"."""
+    join = phrase.sentence.before(phrase.lead, (*PADDING, Kind.CUE))
+    amount = phrase.sentence.before(join)
+    if join.text not in ("(", ",") or not amount.figure.scaled or not (phrase.figure.sign or phrase.move):
+        return None
+    owner = sure_owner(Phrase(amount, phrase.sentence))
+    return owner if owner and owner.measure.lines else None
 
 
 def _named_after(phrase: Phrase) -> Token:

@@ -93,6 +93,7 @@ class Phrase:
         ):
             return None
         is_own = self.named_after is not NOTHING or self.gap_word is not NOTHING
+        is_own = is_own or bool(self.bound) or first.figure.unit is Unit.POINTS
         return None if is_own else Phrase(first, self.sentence).move
 
     def _move_after(self) -> Cue | None:

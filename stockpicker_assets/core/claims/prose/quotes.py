@@ -17,6 +17,8 @@ from stockpicker_assets.core.claims.prose.phrase import OBJECTS, Phrase, Role
 from stockpicker_assets.core.claims.prose.sentence import NOTHING, Sentence
 from stockpicker_assets.core.claims.prose.tokens import Cue, Kind, Measure, Token, Unit
 
+MAX_FIGURES = 24
+"""No more are read, which bounds the work. A statement with more is malformed."""
 _SPREADS = ("gap", "spread", "difference", "lead", "edge")
 
 
@@ -31,6 +33,8 @@ class Sense:
     against: Token = NOTHING
     ratio: bool = False
     """For a gap: "twice" or "half of" the other value, as against so much above or below it."""
+    inverse: bool = False
+    """The other value is given as a multiple of the company's."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,19 @@ class Quote:
 
 
 def quotes_in(sentence: Sentence) -> list[Quote]:
-    return [quote for token in sentence.of_kind(Kind.FIGURE) for quote in _quotes(Phrase(token, sentence))]
+    return [
+        quote
+        for token in sentence.of_kind(Kind.FIGURE)[:MAX_FIGURES]
+        for quote in _quotes(Phrase(token, sentence))
+    ]
 
 
 def _quotes(phrase: Phrase) -> list[Quote]:
+    is_word = phrase.figure.span and phrase.figure.unit is Unit.TIMES
+    if is_word and not (
+        phrase.gap_word is not NOTHING or phrase.move or phrase.following.text == "of" or _is_inverse(phrase)
+    ):
+        return []  # "Fined twice"
     sure = sure_owner(phrase)
     owners = [sure] if sure else likely_owners(phrase)
     senses = tuple(sense for owner in owners for sense in _senses(phrase, owner))
@@ -65,6 +78,8 @@ def _quotes(phrase: Phrase) -> list[Quote]:
 def _senses(phrase: Phrase, owner: Token) -> list[Sense]:
     if listed := _gap_in_list(phrase):
         return [listed]
+    if _is_inverse(phrase):
+        return [Sense(owner.measure, Role.GAP, against=SECTOR, ratio=True, inverse=True)]
     gaps = _gaps(phrase, owner)
     if gaps and not _may_be_level(phrase, owner):
         return gaps
@@ -111,6 +126,14 @@ def _may_be_level(phrase: Phrase, owner: Token) -> bool:
     )
 
 
+def _is_inverse(phrase: Phrase) -> bool:
+    """As in "the sector's P/E is twice the company's"."""
+    words = phrase.sentence.between(phrase.token, phrase.following) or phrase.sentence.walk(phrase.token, 1)
+    names_sector = any(token.kind is Kind.YARDSTICK for token in phrase.sentence.walk(phrase.token, -1))
+    is_of_company = [token.text for token in words][:2] == ["the", "company"]
+    return phrase.figure.unit is Unit.TIMES and names_sector and is_of_company
+
+
 def _gap_in_list(phrase: Phrase) -> Sense | None:
     """As in "2% and 9% above its 50- and 200-day averages"."""
     sentence, figures = phrase.sentence, phrase.listed
@@ -147,5 +170,6 @@ def _gaps(phrase: Phrase, owner: Token) -> list[Sense]:
     if against.kind not in OBJECTS:
         return [Sense(owner.measure, Role.CHANGE, cue)]
     subject = nearest(word, sentence, lambda token: token is not against and not token.measure.incidental)
-    measure = (owner if subject is NOTHING else subject).measure
+    is_paired = len(phrase.listed) > 1 and owner in listed_with(subject, sentence, -1)
+    measure = (owner if subject is NOTHING or is_paired else subject).measure
     return [Sense(measure, Role.GAP, cue, against, ratio=word is phrase.token)]

@@ -36,9 +36,9 @@ _MARKS = str.maketrans({"−": "-", "‑": "-", "‐": "-", "’": "'", "≥": "
 _TIDYING = re.compile(
     r"(?P<n>n't\b)|(?P<drop>'s\b|(?<=\bvs)\.|(?<=\bapprox)\.|(?<=\bltd)\.|')|(?P<dash> [-–]+ )"
 )
-_PHRASES = frozenset((*MEASURES, *CUES, *SMALL_WORDS))
+PHRASES = frozenset((*MEASURES, *CUES, *SMALL_WORDS))
 _OPENINGS = frozenset(
-    " ".join(words[:length]) for words in map(str.split, _PHRASES) for length in range(1, len(words))
+    " ".join(words[:length]) for words in map(str.split, PHRASES) for length in range(1, len(words))
 )
 
 
@@ -69,7 +69,7 @@ def _longest_phrase(text: str, position: int) -> tuple[str, int]:
         if not found:
             break
         words, position = f"{words} {found[1]}".lstrip(), found.end()
-        if words in _PHRASES:
+        if words in PHRASES:
             best = (words, position)
         if words not in _OPENINGS:
             break

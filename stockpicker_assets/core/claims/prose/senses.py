@@ -21,7 +21,9 @@ _MARK_VERBS = {"holding": 1, "holds": 1, "held": 1, "regained": 1, "lost": -1}
 
 
 def settle_sense(token: Token, sentence: Sentence) -> list[Token]:
-    rules = _MEASURE_RULES if token.kind is Kind.MEASURE else (_small_word,)
+    rules = {Kind.MEASURE: _MEASURE_RULES, Kind.FIGURE: (_shared_unit, _bare_window)}.get(
+        token.kind, (_small_word,)
+    )
     for rule in rules:
         if (settled := rule(token, sentence)) is not None:
             return settled
@@ -47,6 +49,27 @@ def _small_word(token: Token, sentence: Sentence) -> Settled:
         case "crossed" | "past" if sentence.after(token, ()).kind is Kind.FIGURE:
             return [Token(Kind.CUE, token.text, cue=Cue(Says.COMPARISON, 1))]
     return None
+
+
+def _shared_unit(token: Token, sentence: Sentence) -> Settled:
+    """The first figure of "11.5 and 8.3 points" or "₹400 to ₹500 crore" has the second's unit."""
+    link, ours = sentence.after(token, ()), token.figure
+    theirs = sentence.after(link, ()).figure
+    if link.text not in ("and", "to") or ours.column or theirs.column or ours.span or not theirs.step:
+        return None
+    if ours.unit is Unit.BARE and theirs.unit is Unit.POINTS and theirs.step >= 0.1:
+        return [replace(token, figure=replace(ours, unit=theirs.unit))]
+    is_scaled_alike = link.text == "to" and theirs.scaled and not ours.scaled and ours.currency
+    return [replace(token, figure=replace(ours, unit=Unit.BARE))] if is_scaled_alike else None
+
+
+def _bare_window(token: Token, sentence: Sentence) -> Settled:
+    """The 90 of "13% in 30 days and 30% in 90"."""
+    earlier = [other.window for other in sentence.walk(token, -1) if other.kind is Kind.WINDOW]
+    is_length = token.figure.unit is Unit.BARE and sentence.before(token).text in ("in", "over")
+    if not (earlier and is_length and sentence.before(sentence.before(token)).kind is Kind.FIGURE):
+        return None
+    return [Token(Kind.WINDOW, token.text, window=replace(earlier[0], lengths=(token.figure.size,)))]
 
 
 def _opens_window(over: Token, sentence: Sentence) -> bool:
@@ -130,6 +153,12 @@ def _by_subject(token: Token, sentence: Sentence) -> Settled:
 
 def _compound(token: Token, sentence: Sentence) -> Settled:
     previous, following = sentence.before(token, ()), sentence.after(token, ())
+    if (
+        token.text in ("on equity", "on assets")
+        and following.text == "of"
+        and sentence.after(following).figure.scaled
+    ):
+        return [token.naming(measures.MEASURES[token.text.removeprefix("on ")])]
     if token.text in COLUMNS and token.text.startswith(YARDSTICKS):
         return [Token(Kind.YARDSTICK, "sector"), token]
     if token.measure.vague and previous.kind is Kind.MEASURE and not previous.measure.incidental:

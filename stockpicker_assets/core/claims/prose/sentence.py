@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from stockpicker_assets.core.claims.prose.tokens import Kind, Says, Token
-from stockpicker_assets.core.claims.prose.words import CONCESSIONS, CONTRASTS, SUPPOSITIONS
+from stockpicker_assets.core.claims.prose.words import CONCESSIONS, CONTRASTS
 
 NOTHING = Token(Kind.BREAK, "")
 """What lies beyond either end."""
@@ -18,23 +18,37 @@ class Sentence:
         """Whether something that moves, and is not named, is the share's price."""
         self.words = frozenset(token.text for token in tokens)
         self.has_contrast = not self.words.isdisjoint(CONTRASTS)
+        self._by_kind: dict[Kind, list[Token]] = {}
+        for token in tokens:
+            self._by_kind.setdefault(token.kind, []).append(token)
         self._mark_clauses()
 
     def of_kind(self, kind: Kind) -> list[Token]:
-        return [token for token in self.tokens if token.kind is kind]
+        return self._by_kind.get(kind, [])
 
     def walk(self, start: Token, step: int, stop: Collection[Kind] = (Kind.BREAK,)) -> Iterator[Token]:
         """The tokens after `start` (step 1) or before it (step -1), up to the first of a `stop` kind."""
-        place = start.place + step
-        while start.place >= 0 and 0 <= place < len(self.tokens) and self.tokens[place].kind not in stop:
-            yield self.tokens[place]
-            place += step
+        for token in self._from(start, step):
+            if token.kind in stop:
+                return
+            yield token
 
     def after(self, start: Token, skip: Collection[Kind] = PADDING) -> Token:
-        return next((token for token in self.walk(start, 1, ()) if token.kind not in skip), NOTHING)
+        return self._first(start, 1, skip)
 
     def before(self, start: Token, skip: Collection[Kind] = PADDING) -> Token:
-        return next((token for token in self.walk(start, -1, ()) if token.kind not in skip), NOTHING)
+        return self._first(start, -1, skip)
+
+    def _first(self, start: Token, step: int, skip: Collection[Kind]) -> Token:
+        for token in self._from(start, step):
+            if token.kind not in skip:
+                return token
+        return NOTHING
+
+    def _from(self, start: Token, step: int) -> list[Token]:
+        if start.place < 0:
+            return []
+        return self.tokens[start.place + 1 :] if step > 0 else self.tokens[: start.place][::-1]
 
     def between(self, one: Token, other: Token) -> list[Token]:
         first, last = sorted((one.place, other.place))
@@ -63,6 +77,6 @@ class Sentence:
             supposed = supposed or token.kind is Kind.MODAL
             token.place, token.clause, token.conceded, token.supposed = place, clause, conceded, supposed
         for token in self.tokens:
-            if token.text in SUPPOSITIONS and token.text == "would":
+            if token.text == "would":
                 for earlier in self.walk(token, -1, (Kind.BREAK, Kind.JOIN)):
                     earlier.supposed = True

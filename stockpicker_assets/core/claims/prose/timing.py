@@ -32,6 +32,8 @@ class Timing:
     """How many years a change spans. Empty if that is not said, or if they are taken one by one."""
     plain: bool = False
     """The statement names no quarter, date, run of sessions or starting point."""
+    last_year: bool = False
+    """An earlier value is said to be that of the year before."""
 
     def is_latest_year(self, cited: Cited) -> bool:
         """Whether the registry's columns, which describe the latest year, can be what is meant."""
@@ -79,6 +81,7 @@ def timing_of(token: Token, sentence: Sentence) -> Timing:
             or steps & {1}
             or any(map(_is_particular, sentence.tokens))
         ),
+        last_year=not spans and "year" in sentence.after(token).text.split(),
         lags=tuple(sorted(steps or (1, 4))),
         long_run="cagr" in sentence.words or bool(spans),
     )

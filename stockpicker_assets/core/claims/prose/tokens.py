@@ -1,10 +1,12 @@
 """The pieces that a statement is cut into."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """Whole numbers, since looking one up in a set is the reader's inner loop."""
+
     MEASURE = auto()
     FIGURE = auto()
     WINDOW = auto()

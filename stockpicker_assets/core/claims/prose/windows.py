@@ -46,7 +46,7 @@ def settle_window(token: Token, sentence: Sentence) -> list[Token]:
         if _is_about_volume(token, head, sentence):
             return [Token(Kind.USUAL, "average")]
     elif head.text not in ("high", "low"):
-        return [token] if sentence.after(token, ()).text != "old" else _age(token)
+        return _age(token) if _is_age(token, sentence) else [token]
     if head.text in ("high", "highs", "peak", "low", "lows"):
         yearly = measures.YEAR_LOW if head.text.startswith("low") else measures.YEAR_HIGH
         return [token.naming(yearly if min(token.window.days) >= 360 else measures.EXTREME, head.text)]
@@ -82,7 +82,8 @@ def _is_bare_average(window: Token, sentence: Sentence) -> bool:
     is_named = following.kind is Kind.MEASURE and following.measure != measures.TREND
     is_named = is_named or following.text in ("period", "window", "span", "basis", "horizon")
     is_average = set(window.window.lengths) <= {20, 50, 200} and window.window.unit == "day"
-    return is_average and window.text.endswith("day") and not is_named
+    is_label = sentence.before(window).text == "(" and following.text in (":", ")")
+    return is_average and window.text.endswith("day") and not (is_named or is_label)
 
 
 def _is_about_volume(window: Token, head: Token, sentence: Sentence) -> bool:
@@ -97,10 +98,19 @@ def _is_about_volume(window: Token, head: Token, sentence: Sentence) -> bool:
     return subject.measure == measures.VOLUME or sentence.before(window).figure.unit is Unit.TIMES
 
 
+def _is_age(window: Token, sentence: Sentence) -> bool:
+    following = sentence.after(window, ()).text
+    dates_a_cross = (
+        any("cross" in token.text for token in sentence.walk(window, -1)) and "macd" not in sentence.words
+    )
+    return following == "old" or (following == "ago" and window.window.unit == "day" and dates_a_cross)
+
+
 def _age(window: Token) -> list[Token]:
     step = window.window.days[0] / (window.window.lengths[0] or 1)
     ages = Measure(("fundamentals_age_days", "last_candle_age_days", "cross_age_days"))
     return [
         window.naming(ages, "age"),
         Token(Kind.FIGURE, window.text, figure=Figure(window.window.days[0], step)),
+        Token(Kind.WORD, "old"),
     ]

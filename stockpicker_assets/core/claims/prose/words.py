@@ -14,13 +14,14 @@ _CUES = {
     Cue(
         Says.COMPARISON, 1
     ): """above, over, exceeds, exceed, exceeded, exceeding, in excess of, tops, topping, topped,
-        surpasses, surpass, surpassing, surpassed, higher, greater, more, larger, bigger, faster, wider,
-        outpaces, outpace, outpaced, outpacing, outstrips, outstripped, outstripping, outgrew,
-        outgrowing, clears, cleared, clear of the, clear of its, eclipses, overtook, more quickly,
-        north of, at least, upwards of, atop, on top of, reclaimed, beyond, dwarfs, >, >=""",
-    Cue(Says.COMPARISON, -1): """below, under, beneath, underneath, lower, less, fewer, smaller, slower,
-        more slowly, narrower, thinner, short of, shy of, south of, at most, undercuts, fraction of,
-        off, within, <, <=""",
+        surpasses, surpass, surpassing, surpassed, higher, greater, more, larger, bigger, heavier,
+        steeper, fatter, quicker, busier, faster, wider, outpaces, outpace, outpaced, outpacing,
+        outstrips, outstripped, outstripping, outgrew, outgrowing, clears, cleared, clear of the,
+        clear of its, eclipses, overtook, more quickly, north of, at least, upwards of, atop, on top of,
+        bullish side of, right side of, reclaimed, beyond, dwarfs, >, >=""",
+    Cue(Says.COMPARISON, -1): """below, under, beneath, underneath, lower, less, fewer, smaller,
+        lighter, slimmer, quieter, slower, more slowly, narrower, thinner, short of, shy of, south of,
+        bearish side of, wrong side of, at most, undercuts, fraction of, off, within, <, <=""",
     Cue(
         Says.COMPARISON, 1, judges=True
     ): """beats, beat, beating, better, stronger, ahead of, ahead, superior, outperforms, outperform,
@@ -47,7 +48,7 @@ _CUES = {
         sliding, lost, losing, shed, sank, plunged, plunge, plunges, tumbled, tumbles, slumped, slump,
         slumps, dipped, dip, dips, eased, easing, reduced, reducing, reduction, cut, trimmed, lowered,
         eroded, eroding, erosion, squeezed, squeeze, collapsed, collapse, crashed, retreated, degrowth,
-        de growth, thinned, thinning, pared, gave up, cratered, plummeted, plummeting, tanked,
+        de growth, thinned, thinning, pared, gave up, given up, cratered, plummeted, plummeting, tanked,
         nosedived, dwindled, dwindling, diminished, shedding, sinking, tumbling, downturn, wiped out,
         going backwards, slashed, softened""",
     Cue(Says.MOVE, 1, about=measures.PRICE): "rally, rallied, rallies, rallying, run up, rebounded, bounced",
@@ -100,7 +101,7 @@ _CUES = {
     Cue(Says.SIGN, -1, about=measures.TREND, mood=-1): "downtrend, down trend, downward trend, downward",
     Cue(
         Says.SIGN, 1, about=measures.MOMENTUM, mood=1, mild=True
-    ): "buying pressure, buyers, bulls, accumulation",
+    ): "buying pressure, buying, buyers, bulls, accumulation",
     Cue(
         Says.SIGN, -1, about=measures.MOMENTUM, mood=-1, mild=True
     ): "selling pressure, selling, sellers, bears",
@@ -119,9 +120,9 @@ _CUES = {
     ): f"""{_GOOD_NEWS}, tailwind, encouraging, supportive, reassuring, upside, a plus,
         welcome, boost, boosts, good news, visibility, confidence, optimism, cheered, relief""",
     Cue(Says.MOOD, 0, mood=-1): f"""{_BAD_NEWS}, concern, concerns, concerning, worry, worrying,
-        worrisome, warning, red flag, headwind, risky, drag, overhang, troubling, caution, vulnerable,
-        setback, bad news, damage, uncertainty, trouble, danger, deteriorates, languishing, struggling,
-        struggles, hurts, hurt, weighs, weighed""",
+        worrisome, warning, red flag, no room for error, little room for error, headwind, risky, drag,
+        overhang, troubling, caution, vulnerable, setback, bad news, damage, uncertainty, trouble,
+        danger, deteriorates, languishing, struggling, struggles, hurts, hurt, weighs, weighed""",
 }
 CUES = {phrase: cue for cue, words in _CUES.items() for phrase in phrases(words)}
 
