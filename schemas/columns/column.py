@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
+MILLIONS_IN_A_CRORE = 10
+
 
 class Lane(StrEnum):
     FUNDAMENTAL = "fundamental"
@@ -69,6 +71,8 @@ class Column:
                 return f"{value:.{self.decimals}f} pp"
             case Unit.PRICE:
                 return money(value, currency)
+            case Unit.MILLIONS if currency == "INR":
+                return f"{money(value / MILLIONS_IN_A_CRORE, currency)} crore"
             case Unit.MILLIONS:
                 return f"{money(value, currency, decimals=1)} million"
             case Unit.FLAG:

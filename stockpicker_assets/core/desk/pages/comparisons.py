@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from schemas.columns import COLUMNS, Unit, reasons
+from schemas.columns.column import MILLIONS_IN_A_CRORE
 from schemas.columns.levels import LEVELS
 from schemas.columns.macro import MACRO
 from schemas.columns.ownership import CASH_FLOW, OWNERSHIP
@@ -19,7 +20,6 @@ SUBJECTS = {
     "Price levels": LEVELS,
     "The economy and the sector": MACRO,
 }
-MILLIONS_A_CRORE = 10
 
 
 def peers_section(opinion: Opinion, figures: Figures) -> Section:
@@ -72,6 +72,6 @@ def _figure_row(name: str, figures: Figures) -> list[str | Cell]:
         return [capital(column.label), Cell("none", "muted"), f"{capital(figures.why_missing(name))}."]
     basis = f" {capital(basis_text)}." if (basis_text := figures.basis(name)) else ""
     if column.unit is Unit.MILLIONS and figures.currency == "INR":
-        return [capital(column.label), crore(value / MILLIONS_A_CRORE), "The median of the last 20 days."]
+        return [capital(column.label), crore(value / MILLIONS_IN_A_CRORE), "The median of the last 20 days."]
     shown = price(value, figures.currency) if column.unit is Unit.PRICE else figures.show(name)
     return [capital(column.label), shown, column.meaning + basis]
