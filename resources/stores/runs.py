@@ -84,6 +84,12 @@ class Run:
         ending = self.document(ENDING)
         return ending.decode() if ending else "done" if self.has("dossier") else "unfinished"
 
+    def label(self) -> str:
+        """Which run this is, for a command that chose it on the user's behalf."""
+        source = self.record.request.source
+        origin = "the fictional sample market" if source == "sample" else f"source {source}"
+        return f"{self.id[:8]} for {self.date} ({origin}, {self.state()})"
+
     @cached_property
     def snapshot(self) -> Snapshot:
         return self._store.snapshots.load(self.table("snapshot")["snapshot"].iloc[0])
@@ -138,10 +144,18 @@ class RunStore:
     def select(
         self, asset: str, run_id: str | None = None, date: dt.date | None = None, kind: str | None = "full"
     ) -> Run:
-        """The run that a user means: by its ID or the start of it, else the latest that has `asset`."""
+        """The run that a user means: by its ID or the start of it, else the latest that has `asset`.
+
+        A run that was stopped by an error is the default only where there is no other.
+        """
         if run_id is None:
+            stopped = None
             for run in self.having(asset, date, kind):
-                return run
+                if run.has("dossier") or run.document(FAILURE) is None:
+                    return run
+                stopped = stopped or run
+            if stopped:
+                return stopped
             on_date, option = (f" for {date}", f" --date {date}") if date else ("", "")
             raise InputError(f"No run{on_date} has a {asset} yet. Make one with `stockpicker run{option}`.")
         matches = [name for name in self.blobs.names("runs") if name.startswith(run_id)]

@@ -12,6 +12,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNLIMITED = 1_000_000
 
 
 def printable(text: str) -> str:
@@ -29,6 +30,13 @@ def show(*parts: RenderableType) -> None:
             print(printable(part))
         else:
             console().print(part)
+
+
+def show_unfolded(drawn: Table) -> None:
+    """A table of any width. Squeezing it would break a number across lines, where it reads as two."""
+    wide = console()
+    wide.width = _UNLIMITED
+    wide.print(drawn)
 
 
 def warn(message: str) -> None:

@@ -89,6 +89,9 @@ def _execute_here(
         )
     except dg.Failure as failure:
         raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
+    except dg.DagsterExecutionInterruptedError:  # What Dagster makes of Ctrl-C and SIGTERM.
+        progress.say("Interrupted. Finished work is kept, and the same command starts again.")
+        raise KeyboardInterrupt from None
 
 
 def check_request(request: RunRequest, date: dt.date) -> None:

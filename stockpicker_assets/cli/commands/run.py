@@ -2,6 +2,7 @@
 
 import typer
 
+from schemas.errors import RefusedError
 from stockpicker_assets.cli import options
 
 
@@ -28,6 +29,7 @@ def run(
     --approve with no other option resumes the plan that `stockpicker plan` printed.
     """
     from resources import clock
+    from resources.governance.budget import STANDING
     from resources.home import Home
     from resources.requests import RunOptions, build_request
 
@@ -37,6 +39,11 @@ def run(
     if approve and (planned := home.runs.of_plan(approve)):
         request = request if given.given else planned.record.request
         date = date or planned.date
+    elif approve and approve != STANDING and not (given.given or date):
+        raise RefusedError(
+            f"No plan of this home has the hash {approve!r}, so nothing was sent. Give the whole hash that "
+            "`stockpicker plan` printed, or add the options that the plan was made with."
+        )
 
     from stockpicker_assets.cli.approval import confirm_plan, print_spending
     from stockpicker_assets.cli.dossier import print_dossier

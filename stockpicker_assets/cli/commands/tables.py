@@ -34,7 +34,9 @@ def export(
     from stockpicker_assets.services.tables import checked_table, encode_table, run_with
 
     chosen = _chosen_format(format, out, json) or "csv"
-    frame = checked_table(run_with(Home.from_environment(), asset, run, date), asset)
+    read = run_with(Home.from_environment(), asset, run, date)
+    frame = checked_table(read, asset)
+    output.warn(f"From run {read.label()}.")
     output.write(encode_table(frame, chosen), out)
 
 
@@ -60,14 +62,16 @@ def sql(
         raise InputError('The query is empty. Try "show tables".')
     home = Home.from_environment()
     chosen = _chosen_format(format, out, json)
-    frame = sql.query(home, home.runs.select("shortlist", run, date), query)
+    read = home.runs.select("shortlist", run, date)
+    frame = sql.query(home, read, query)
+    output.warn(f"The assets are those of run {read.label()}.")
     if chosen:
         output.write(encode_table(frame, chosen), out)
         return
     shown = frame.head(_MOST_ROWS_SHOWN)
     cells = shown.astype(object).where(shown.notna(), None).itertuples(index=False)
     rows = ([f"{cell:.10g}" if isinstance(cell, float) else cell for cell in row] for row in cells)
-    output.show(output.table(list(shown), rows, right=list(shown.select_dtypes("number"))))
+    output.show_unfolded(output.table(list(shown), rows, right=list(shown.select_dtypes("number"))))
     if len(frame) > len(shown):
         output.warn(f"These are the first {len(shown)} of {len(frame):,} rows. --format csv gives them all.")
 

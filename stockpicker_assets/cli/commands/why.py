@@ -32,7 +32,7 @@ def why(
         output.warn(renamed)
     dossier = load_dossier(run) if run.has("dossier") else None
     if dossier is None:
-        output.warn(f"Run {run.id} has no dossier, so this tells of its screen only.")
+        output.warn(f"Run {run.label()} has no dossier, so this tells of its screen only.")
     explanation = explain(found, run.snapshot, run.table("shortlist"), run.settings, dossier)
     if json:
         output.print_json({"run_id": run.id, **explanation.model_dump(mode="json")})
