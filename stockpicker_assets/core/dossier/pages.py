@@ -18,6 +18,7 @@ from stockpicker_assets.core.dossier.blocks import (
     subtotal_cell,
 )
 from stockpicker_assets.core.dossier.figures import accounts, company_charts
+from stockpicker_assets.core.dossier.notes import WARNINGS, data_notes, general_notes
 from stockpicker_assets.core.reports import (
     CALL_TONES,
     Block,
@@ -38,9 +39,6 @@ SEALS = {
     "kernel": "kernel (the operating system confined the model process)",
     "process": "process (the model process confined itself)",
 }
-WARNINGS = ("crowded", "none_passed")
-"""Notes that stand above the table and not among the rest."""
-NOTES_OF_A_KIND = 12
 
 
 def long_date(date: dt.date) -> str:
@@ -179,30 +177,6 @@ def company_section(company: Company, snapshot: Snapshot | None = None) -> Secti
     blocks = [*standing(company), *charts, *(replace(each, folded=True) for each in years), *case(company)]
     badge = call_cell(company.call)
     return Section(company_title(company), blocks, badge.text, badge.tone, company.industry or "")
-
-
-def general_notes(dossier: Dossier) -> list[str]:
-    shown_above = (*WARNINGS, "fictional")
-    return list(dict.fromkeys(n.text for n in dossier.notes if not n.symbol and n.code not in shown_above))
-
-
-def data_notes(dossier: Dossier) -> Iterator[Block]:
-    """Notes on the whole run, then a few of each kind on companies that have no section of their own."""
-    blocks: list[Block] = [Bullets(notes)] if (notes := general_notes(dossier)) else []
-    argued = {company.symbol for company in dossier.companies}
-    seen: Counter[str] = Counter()
-    others = []
-    for note in dossier.notes:
-        if note.symbol and note.symbol not in argued:
-            seen[note.code] += 1
-            if seen[note.code] <= NOTES_OF_A_KIND:
-                others.append(note.text if note.symbol in note.text else f"{note.symbol}: {note.text}")
-    if more := seen.total() - len(others):
-        others.append(f"And {more:,} more of these kinds. The JSON dossier has them all.")
-    if others:
-        blocks.append(Section(f"On other companies ({seen.total():,})", [Bullets(others)], folded=True))
-    if blocks:
-        yield Section("Notes on the data", blocks)
 
 
 def receipt(dossier: Published) -> Pairs:

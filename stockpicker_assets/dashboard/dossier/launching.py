@@ -84,7 +84,7 @@ def past_runs_box(now: Current) -> None:
         list(labels).index(now.run_id) if now.run_id in labels else None,
         format_func=labels.__getitem__,
         key=key,
-        on_change=lambda: go_to(st.session_state[key] or now.run_id),
+        on_change=lambda: go_to(st.session_state[key] or ""),
         placeholder="Choose a run" if labels else "None yet",
     )
 

@@ -19,6 +19,7 @@ from stockpicker_assets.core.desk.pages.opinion import plan_section
 from stockpicker_assets.core.dossier import figures, pages
 from stockpicker_assets.core.dossier.blocks import by_strength, call_cell, claim_card, failures, standing
 from stockpicker_assets.core.dossier.build import cited_headlines, published_claim
+from stockpicker_assets.core.dossier.notes import data_notes
 from stockpicker_assets.core.dossier.why import explain
 from stockpicker_assets.core.dossier.why_page import screen_sections
 from stockpicker_assets.core.reports import Block, Callout, Cell, Section, Text
@@ -115,7 +116,7 @@ def _picks(view: View) -> None:
             *table,
             Text(pages.HOW_TO_READ, muted=True),
             *pages.cautions(dossier),
-            *pages.data_notes(dossier),
+            *data_notes(dossier),
             receipt,
         ]
     )

@@ -123,3 +123,11 @@ def test_a_screen_that_nobody_passed_still_publishes():
     assert DOSSIER.schema.validate(to_table(dossier)).empty
     assert "No company passed the gate" in to_markdown(dossier_report(dossier))
     assert len(dossier_csv(dossier).splitlines()) == 1
+
+
+def test_the_summary_names_companies_that_were_asked_for_and_left_out_but_not_without_end():
+    notes = [Note(code="unknown_symbol", text=f"X{n} is not listed.", symbol=f"X{n}") for n in range(30)]
+
+    summary = to_markdown(summary_report(dossier_of(notes=tuple(notes))))
+
+    assert "X0 is not listed." in summary and "And 25 more" in summary
