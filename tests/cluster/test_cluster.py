@@ -27,7 +27,6 @@ pytestmark = pytest.mark.full
 BACKFILL = (
     *("backfill", "--from", "2026-06-08", "--to", "2026-06-19", "--every", "week"),
     *("--universe", SMALL_UNIVERSE, "--model", "anthropic", "--set", "rank.candidates=2"),
-    *("--set", "budget.spare_share=1"),  # In so small a plan, the audit that is lost is most of the money.
 )
 _numbers = itertools.count()
 
