@@ -1,8 +1,13 @@
 """Dagster's own storage, kept under the home so that every run shows in its UI."""
 
+import atexit
 import fcntl
+import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 
 import dagster as dg
@@ -21,14 +26,28 @@ compute_logs:
 """
 
 
+_MISREAD = re.compile(r"[\[*?%]")
+"""Dagster takes its folder for a glob pattern when it looks for settings, and as part of SQLite's URL."""
+
+
 def instance_folder(home: Home) -> Path:
-    return home.path / ("dagster-cluster" if home.cluster else "dagster")
+    """The folder as Dagster must be told it: through a plainly named link, if it would misread the path."""
+    folder = home.path / ("dagster-cluster" if home.cluster else "dagster")
+    folder.mkdir(parents=True, exist_ok=True)
+    return _link_to(folder) if _MISREAD.search(str(folder)) else folder
+
+
+@cache
+def _link_to(folder: Path) -> Path:
+    link = Path(tempfile.mkdtemp(prefix="stockpicker-")) / folder.name
+    link.symlink_to(folder.absolute())
+    atexit.register(shutil.rmtree, link.parent, ignore_errors=True)  # Takes the link, and does not follow it.
+    return link
 
 
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     folder = instance_folder(home)
-    folder.mkdir(parents=True, exist_ok=True)
     # Two processes that create Dagster's tables at once collide.
     with (folder / "setup.lock").open("ab") as lock, _more_settings(home) as more:
         fcntl.flock(lock, fcntl.LOCK_EX)
