@@ -23,7 +23,8 @@ from stockpicker_assets.core.desk.pages.opinion import (
 from stockpicker_assets.core.dossier.blocks import claim_card, company_title, failures
 from stockpicker_assets.core.dossier.charts import price_chart
 from stockpicker_assets.core.dossier.figures import accounts, headlines
-from stockpicker_assets.core.dossier.pages import general_notes, long_date, receipt, subtitle
+from stockpicker_assets.core.dossier.notes import general_notes
+from stockpicker_assets.core.dossier.pages import long_date, receipt, subtitle
 from stockpicker_assets.core.dossier.snapshots import rows_of
 from stockpicker_assets.core.reports import Block, Bullets, Callout, Card, Report, Section, Text
 from stockpicker_assets.core.reports.text import capital
