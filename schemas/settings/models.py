@@ -125,7 +125,10 @@ class BudgetSettings(Record):
         None, ge=0, description="Tickets for retries, repairs and probes. Unset: one a call, and at least 8."
     )
     spare_share: float = Field(
-        0.2, ge=0, le=10, description="Money set aside for spares, as a share of the calls' worst case."
+        0.2,
+        ge=0,
+        le=10,
+        description="Money for spares, as a share of the worst case. Unless 0, it covers the dearest call.",
     )
 
     def spares_for(self, planned_calls: int) -> int:

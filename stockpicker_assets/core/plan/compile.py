@@ -33,7 +33,9 @@ def compile_plan(
     ]
     lines += [_line(slot, models, None, cached=False) for slot in slots]
     spares = settings.budget.spares_for(len(lines))
-    reserve = settings.budget.spare_share * sum(line.worst_usd for line in lines)
+    worst = [line.worst_usd for line in lines]
+    # A call that a crash loses stays booked in full, so even the dearest must be affordable once more.
+    reserve = max([settings.budget.spare_share * sum(worst), *worst]) if settings.budget.spare_share else 0
     return SpendPlan(
         bound_to={
             **bound_to,

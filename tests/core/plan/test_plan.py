@@ -44,9 +44,18 @@ def test_a_slot_costs_its_input_bound_and_its_output_cap_at_the_list_price():
 
     plan = plan_for(settings, [], [audit_slot(settings, "ACME", max_input_tokens=10_000)])
 
-    # 10,000 in at $2 and 32,000 out at $10 a million, and a fifth more for the spares.
-    assert (plan.lines[0].worst_usd, plan.spare_usd, plan.total_usd) == (0.34, 0.068, 0.408)
+    # 10,000 in at $2 and 32,000 out at $10 a million.
+    assert plan.lines[0].worst_usd == 0.34
     assert 0 < plan.expected_usd < plan.total_usd
+
+
+@pytest.mark.parametrize(("slots", "spare_usd", "total_usd"), [(1, 0.34, 0.68), (10, 0.68, 4.08)])
+def test_spares_get_a_fifth_more_and_at_least_enough_to_repeat_the_dearest_call(slots, spare_usd, total_usd):
+    settings = settings_for()
+
+    plan = plan_for(settings, [], [audit_slot(settings, "ACME", max_input_tokens=10_000)] * slots)
+
+    assert (plan.spare_usd, plan.total_usd) == pytest.approx((spare_usd, total_usd), abs=2e-6)
 
 
 def test_the_input_bound_counts_bytes_so_it_holds_for_any_script():

@@ -109,7 +109,7 @@ def test_no_spare_goes_to_a_model_that_the_plan_does_not_name(home):
 
 def test_a_spare_never_takes_the_money_of_a_planned_call_but_may_use_what_one_left(home):
     other, repair = call_for(SETTINGS, "OTHER"), call_for(SETTINGS, purpose="repair")
-    plan = plan_for(SETTINGS, [CALL, other])
+    plan = plan_for(SETTINGS, [CALL, other]).model_copy(update={"spare_usd": 0.002})
     budget = approved(home, plan)
     first = budget.issue(plan, "run", "lease", CALL)
 
