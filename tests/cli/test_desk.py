@@ -46,6 +46,14 @@ def test_research_reuses_the_latest_snapshot_and_stays_beside_the_dossier(comman
     command("verify")
 
 
+def test_research_for_a_date_with_no_snapshot_stays_on_the_market_that_lists_the_company(command):
+    command("plan", "--data", real_data("nse"), "--universe", "TCS,INFY", "--date", DATE)
+
+    found = command("research", "TCS", "--date", "2026-06-20", "--json").json
+
+    assert (found["date"], found["fictional"]) == ("2026-06-20", False)
+
+
 def test_named_peers_replace_the_chosen_ones_with_no_new_request(command, sample_home, tmp_path):
     home = copy_of(sample_home, tmp_path)
     before = collected(home)

@@ -1,5 +1,6 @@
 """Real downloads. Expected values are read off the files, or come from the real data folder."""
 
+import shlex
 import shutil
 
 import openpyxl
@@ -142,7 +143,7 @@ def test_prices_alone_give_a_technical_dossier_once_the_fundamental_rules_are_of
     run = ("run", "--source", "files", "--data", tmp_path / "data", "--date", "2025-05-16")
 
     refusal = stockpicker(*run, status=2).stderr
-    dossier = stockpicker_json(*run, "--set", "gate.fundamental_rules=false")
+    dossier = stockpicker_json(*shlex.split(account.partition("Next: stockpicker")[2]))
 
     assert "--set gate.fundamental_rules=false" in account and "--set gate.fundamental_rules=false" in refusal
     claims = dossier["companies"][0]["claims"]

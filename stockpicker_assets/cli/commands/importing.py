@@ -7,6 +7,7 @@ import typer
 
 from stockpicker_assets.cli import options
 
+_PRICES_ONLY = "--set gate.fundamental_rules=false"
 _SHOWN = 10
 
 
@@ -66,7 +67,11 @@ def import_(
         output.show("Nothing changed.")
     elif "candles" in account.holds:
         last_day = account.holds["candles"].rpartition(" ")[2]
-        output.show(f"Next: stockpicker run --source files --data {shlex.quote(str(into))} --date {last_day}")
+        command = f"stockpicker run --source files --data {shlex.quote(str(into))} --date {last_day}"
+        prices_only = "statements" not in account.holds and any(
+            _PRICES_ONLY in gap for gap in account.lacking
+        )
+        output.show(f"Next: {command} {_PRICES_ONLY}" if prices_only else f"Next: {command}")
 
 
 def _files(count: int) -> str:

@@ -19,16 +19,20 @@ RUNS_SEARCHED = 50
 def latest_market(
     home: Home, request: RunRequest, date: dt.date | None, symbols: Collection[str]
 ) -> tuple[RunRequest, dt.date | None]:
-    """For a user who names no source: that of the latest snapshot which lists most of these companies."""
+    """For a user who names no source: that of the latest snapshot which lists most of these companies.
+
+    Where no snapshot of `date` lists any of them, the market of another date's is asked for `date`.
+    """
     by_default = request.source == "sample"
     runs = [
         run
-        for run in home.runs.having("snapshot", date, kind=None)
+        for run in home.runs.having("snapshot", kind=None)
         if by_default or _same_market(run.record.request, request)
     ]
     if not runs:
         return request, date
-    recent = sorted(runs, key=lambda run: run.date, reverse=True)[:RUNS_SEARCHED]
+    on_date = [run for run in runs if run.date == date and listed_in(run).keys() & symbols]
+    recent = sorted(on_date or runs, key=lambda run: run.date, reverse=True)[:RUNS_SEARCHED]
     best = max(
         recent, key=lambda run: (len(listed_in(run).keys() & symbols), run.record.request.source != "sample")
     )
@@ -46,7 +50,7 @@ def latest_market(
         settings=request.settings.model_copy(update=kept),
     )
     is_live = then.source in ("upstox", "yahoo")
-    return adopted, date if is_live and not lists_all else best.date
+    return adopted, date if is_live and not lists_all else date or best.date
 
 
 def reusable_run(home: Home, request: RunRequest, date: dt.date, symbols: Collection[str]) -> Run | None:
