@@ -4,6 +4,9 @@ UV := .tools/uv/bin/uv
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
 
+# Without bytecode every start-up compiles Dagster and this project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run install install-dev test test-full lint format benchmarks docs
 
 run: install

@@ -3,8 +3,8 @@
 import dagster as dg
 
 from resources.home import Home
-from stockpicker_assets.assets.define import RUN_DATES
-from stockpicker_assets.assets.lineage import UPSTREAM, with_ancestors
+from stockpicker_assets.assets.frame.define import RUN_DATES
+from stockpicker_assets.assets.frame.lineage import UPSTREAM, with_ancestors
 from stockpicker_assets.services.instance import open_instance
 from stockpicker_assets.services.launch import defs  # noqa: F401  (Defining the assets fills UPSTREAM.)
 

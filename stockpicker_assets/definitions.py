@@ -1,38 +1,51 @@
 """Wiring only: every asset, job, schedule and sensor of `assets`, with the resources."""
 
-import importlib
-import pkgutil
 from typing import Any
 
 import dagster as dg
 
-from stockpicker_assets import assets
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource, CollectorResource
-from stockpicker_assets.assets.jobs import daily
-from stockpicker_assets.assets.request import RequestResource
+from stockpicker_assets.assets import ask, themes
+from stockpicker_assets.assets.daily import (
+    argue,
+    attack,
+    backdrop,
+    check,
+    collect,
+    desk,
+    freeze,
+    jobs,
+    publish,
+    screen,
+    watch,
+)
+from stockpicker_assets.assets.delivery import weekly
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource, CollectorResource
+from stockpicker_assets.assets.frame.request import RequestResource
+from stockpicker_assets.assets.history import backfill, backtest
+from stockpicker_assets.assets.history import collect as collect_history
+
+_MODULES = (
+    *(collect, backdrop, freeze, screen, argue, check, attack, publish, desk, watch, jobs),
+    *(collect_history, backfill, backtest, ask, themes, weekly),
+)
 
 
-def build_definitions(executor: dg.ExecutorDefinition = dg.in_process_executor) -> dg.Definitions:
-    """Steps share a process, which saves a start-up for each. The market and models live in children."""
-    return dg.Definitions(
-        assets=_defined(dg.AssetsDefinition),
-        jobs=[*_defined(type(daily)), *_defined(dg.JobDefinition)],
-        schedules=_defined(dg.ScheduleDefinition),
-        sensors=_defined(dg.SensorDefinition),
-        resources={
-            "request": RequestResource(),
-            "collector": CollectorResource(),
-            "analyst": AnalystResource(),
-            "budget": BudgetResource(),
-        },
-        executor=executor,
-    )
+def _defined(*kinds: type) -> list[Any]:
+    values = (value for module in _MODULES for value in vars(module).values())
+    return list({id(value): value for value in values if isinstance(value, kinds)}.values())
 
 
-def _defined(kind: type) -> list[Any]:
-    names = (f"{assets.__name__}.{module.name}" for module in pkgutil.iter_modules(assets.__path__))
-    values = (value for name in names for value in vars(importlib.import_module(name)).values())
-    return list({id(value): value for value in values if isinstance(value, kind)}.values())
-
-
-defs = build_definitions()
+defs = dg.Definitions(
+    assets=_defined(dg.AssetsDefinition),
+    jobs=_defined(type(jobs.daily), dg.JobDefinition),
+    schedules=_defined(dg.ScheduleDefinition),
+    sensors=_defined(dg.SensorDefinition),
+    resources={
+        "request": RequestResource(),
+        "collector": CollectorResource(),
+        "analyst": AnalystResource(),
+        "budget": BudgetResource(),
+    },
+    # Steps share a process, which saves a start-up for each. The market and the models live in children.
+    executor=dg.in_process_executor,
+)

@@ -1,1 +1,1 @@
-"""Thin Dagster assets and checks, one module for each phase."""
+"""Thin Dagster assets, jobs and schedules. The logic that they call is in `core`."""

@@ -9,10 +9,10 @@ from schemas.errors import InputError, RefusedError
 from schemas.runs import Note
 from schemas.sources import Noted
 from schemas.tables.ask import ASK_FILTERS, ASK_PLAN
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
-from stockpicker_assets.assets.hearing import approved_door
-from stockpicker_assets.assets.request import KIND_TAG
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource
+from stockpicker_assets.assets.frame.hearing import approved_door
+from stockpicker_assets.assets.frame.request import KIND_TAG
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.argue.replies import ReplyError
 from stockpicker_assets.core.ask import call

@@ -17,9 +17,9 @@ from schemas.runs import Note
 from schemas.sources import Noted
 from schemas.tables import themes as tables
 from schemas.themes import RESULT, Lead, Rating, Theme, ThemeResult
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource, CollectorResource
-from stockpicker_assets.assets.request import KIND_TAG
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource, CollectorResource
+from stockpicker_assets.assets.frame.request import KIND_TAG
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.themes import calls
 from stockpicker_assets.core.themes.documents import evidence_table

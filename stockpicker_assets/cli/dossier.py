@@ -1,10 +1,10 @@
 """Printing a run's dossier."""
 
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from stockpicker_assets.cli import output
 from stockpicker_assets.core.dossier.pages import summary_report
 from stockpicker_assets.core.reports.terminal import to_terminal
-from stockpicker_assets.services.dossiers import load_dossier
 
 
 def print_dossier(run: Run, as_json: bool) -> None:

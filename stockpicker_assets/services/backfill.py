@@ -11,7 +11,7 @@ from resources.stores.runs import Run
 from schemas.backfill import PlannedDate, RangePlan
 from schemas.errors import RefusedError, StockpickerError
 from schemas.runs import RunRequest
-from stockpicker_assets.assets.past_runs import essence, published_for
+from stockpicker_assets.assets.lookback.past_runs import essence, published_for
 from stockpicker_assets.core.plan import from_table
 from stockpicker_assets.services.cluster.locks import workers
 from stockpicker_assets.services.launch import check_request, launch

@@ -13,8 +13,8 @@ from resources.home import Home
 from resources.stores.runs import ENDING, Run
 from schemas.errors import StockpickerError
 from schemas.runs import RunRequest
-from stockpicker_assets.assets.lineage import with_ancestors
-from stockpicker_assets.assets.request import KIND_TAG, RUN_TAG, start_run
+from stockpicker_assets.assets.frame.lineage import with_ancestors
+from stockpicker_assets.assets.frame.request import KIND_TAG, RUN_TAG, start_run
 from stockpicker_assets.definitions import defs
 from stockpicker_assets.services.instance import open_instance
 

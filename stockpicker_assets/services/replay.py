@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from resources.home import Home
 from resources.models.replay import replay_door
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from schemas.desk import DESK_DOCUMENT
 from schemas.dossier import Dossier, Published
@@ -20,7 +21,6 @@ from stockpicker_assets.core.desk.opinions import build_desk
 from stockpicker_assets.core.desk.subjects import with_subjects
 from stockpicker_assets.core.dossier.build import build_dossier
 from stockpicker_assets.core.screen import screen, shortlisted
-from stockpicker_assets.services.dossiers import load_dossier
 
 _BEFORE_THE_MODELS = ("research.lanes", "research.peers", "research.index")
 

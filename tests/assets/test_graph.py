@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 import yaml
 
+from resources.stores.dossiers import load_dossier
 from schemas.tables.table import Field, Table
-from stockpicker_assets.assets import lineage
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.request import RequestResource
+from stockpicker_assets.assets.frame import lineage
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.request import RequestResource
 from stockpicker_assets.definitions import defs
-from stockpicker_assets.services.dossiers import load_dossier
 from stockpicker_assets.services.instance import INSTANCE_SETTINGS
 from tests.support.model_server import ModelServer
 from tests.support.runs import DATE

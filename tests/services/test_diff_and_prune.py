@@ -6,11 +6,11 @@ import pytest
 
 from resources.governance.occupancy import in_use
 from resources.home import Home
+from resources.stores.dossiers import load_dossier
 from schemas.runs import RunRequest
 from schemas.settings import Settings
 from schemas.settings.overrides import with_overrides
-from stockpicker_assets.services.diff import diff_runs
-from stockpicker_assets.services.dossiers import load_dossier
+from stockpicker_assets.assets.lookback.changes import diff_runs
 from stockpicker_assets.services.launch import launch
 from tests.support.model_server import Act, ModelServer
 from tests.support.runs import DATE, LATER, copy_of

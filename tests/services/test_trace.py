@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from resources.home import Home
-from stockpicker_assets.services.dossiers import load_dossier
+from resources.stores.dossiers import load_dossier
 from stockpicker_assets.services.trace.forward import RunTracer
 from tests.support import upstox
 from tests.support.market_data import real_data

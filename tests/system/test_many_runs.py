@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from resources.home import Home
 from resources.requests import RunOptions, build_request
-from stockpicker_assets.services.dossiers import load_dossier
+from resources.stores.dossiers import load_dossier
 from stockpicker_assets.services.launch import launch
 from stockpicker_assets.services.verify import verify
 from tests.support.browser import chromium, page_at, serving

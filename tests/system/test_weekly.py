@@ -18,7 +18,7 @@ from dagster._core.definitions.run_request import InstigatorType
 from dagster._core.scheduler.instigation import ScheduleInstigatorData
 
 from resources.sources.search.sample import CorpusServer
-from stockpicker_assets.assets import weekly
+from stockpicker_assets.assets.delivery import weekly
 from stockpicker_assets.definitions import defs
 from stockpicker_assets.services.instance import instance_folder, open_instance
 from tests.support import telegram as telegram_server

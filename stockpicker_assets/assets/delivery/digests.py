@@ -15,7 +15,7 @@ from resources.stores.themes import alerts_on, finished_runs, load_result
 from schemas.digest import Digest
 from schemas.settings.delivery import DeliverySettings
 from schemas.tables.watch import THESIS_WATCH
-from stockpicker_assets.assets.changes import diff_runs
+from stockpicker_assets.assets.lookback.changes import diff_runs
 from stockpicker_assets.core.digest import compose
 
 

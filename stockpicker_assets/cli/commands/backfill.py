@@ -91,8 +91,8 @@ def _confirm(plan: "RangePlan") -> str:
 
 
 def _print_result(result: "Backfilled", as_json: bool) -> None:
+    from resources.stores.dossiers import load_dossier
     from stockpicker_assets.cli import output
-    from stockpicker_assets.services.dossiers import load_dossier
 
     entries, rows = [], []
     for date, run in result.runs.items():

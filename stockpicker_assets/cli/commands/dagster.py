@@ -1,6 +1,7 @@
 """`dagster`: Dagster's UI and the daemon that fires schedules, on this home."""
 
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -32,4 +33,6 @@ def dagster(
         environment["STOCKPICKER_SCHEDULES"] = "on"
     arguments = ["dev", "-m", "stockpicker_assets.definitions", "--host", "127.0.0.1", "--port", str(port)]
     output.warn(f"Dagster's UI will be at http://127.0.0.1:{port} in a few seconds.")
+    # A shell's `&` leaves SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)

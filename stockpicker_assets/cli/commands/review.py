@@ -40,13 +40,13 @@ def review(
 
     from resources.home import Home
     from resources.requests import RunOptions
+    from resources.stores.dossiers import load_dossier
     from stockpicker_assets.cli import output
     from stockpicker_assets.cli.approval import confirm_plan, print_spending
     from stockpicker_assets.core.desk.pages.review import review_report
     from stockpicker_assets.services.desk import review as service
     from stockpicker_assets.services.desk.stored import load_desk
     from stockpicker_assets.services.desk.study import Asking
-    from stockpicker_assets.services.dossiers import load_dossier
 
     home = Home.from_environment()
     given = RunOptions(source, data, universe, config, assignments, model, ceiling)

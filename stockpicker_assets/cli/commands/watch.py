@@ -1,7 +1,7 @@
 """`watch`: the earlier claims that no longer hold, and claims of one's own to be watched."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -57,7 +57,9 @@ def watch(
     chosen = home.runs.select("snapshot", run, date)
     if add is None and wrong_if is None:
         return _list(home, chosen, symbol, everything, json)
-    items = read_claims(add) if add else [{"symbol": symbol, "falsifier": wrong_if, "statement": claim or ""}]
+    items: list[Any] = (
+        read_claims(add) if add else [{"symbol": symbol, "falsifier": wrong_if, "statement": claim or ""}]
+    )
     added = watch_own(home, chosen, items)
     if json:
         return output.print_json({"added": added})
@@ -67,7 +69,7 @@ def watch(
 
 
 def _list(home: "Home", run: "Run", symbol: str | None, everything: bool, as_json: bool) -> None:
-    from stockpicker_assets.assets.watching import watch_table
+    from stockpicker_assets.assets.lookback.watching import watch_table
     from stockpicker_assets.cli import output
     from stockpicker_assets.core.reports.terminal import to_terminal
     from stockpicker_assets.core.watch.pages import of_company, watch_document, watch_report

@@ -9,6 +9,7 @@ import streamlit as st
 
 from resources.home import Home
 from resources.requests import RunOptions, build_request
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from schemas.errors import StockpickerError
 from stockpicker_assets.core.desk.pages.paper import paper_report
@@ -23,7 +24,6 @@ from stockpicker_assets.dashboard.kit import downloads, show
 from stockpicker_assets.services.desk import paper
 from stockpicker_assets.services.desk.command import ask_desk
 from stockpicker_assets.services.desk.stored import load_desk, load_review, study_of
-from stockpicker_assets.services.dossiers import load_dossier
 
 TITLE = "Research"
 ORDER = 20

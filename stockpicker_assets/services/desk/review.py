@@ -6,6 +6,7 @@ from pathlib import Path
 from resources.holdings import added_up, read_holdings
 from resources.home import Home
 from resources.requests import build_request
+from resources.stores.dossiers import load_dossier
 from resources.stores.reports import publish_report
 from resources.stores.runs import Run
 from schemas.errors import InputError
@@ -19,7 +20,6 @@ from stockpicker_assets.core.watch.theses import theses_of
 from stockpicker_assets.services.desk.markets import listed_in
 from stockpicker_assets.services.desk.stored import load_desk
 from stockpicker_assets.services.desk.study import Asking, argue, find_ground, request_for
-from stockpicker_assets.services.dossiers import load_dossier
 
 
 def review(home: Home, asking: Asking, file: Path) -> tuple[Run, Review]:

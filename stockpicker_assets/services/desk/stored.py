@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from resources.home import Home
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from schemas.desk import DESK_DOCUMENT, Desk
 from schemas.errors import InputError
 from schemas.holdings import REVIEW_DOCUMENT, Review
 from stockpicker_assets.core.desk.pages.research import Study
 from stockpicker_assets.services.desk.markets import listed_in
-from stockpicker_assets.services.dossiers import load_dossier
 
 
 def load_desk(run: Run) -> Desk:

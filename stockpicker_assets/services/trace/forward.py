@@ -9,12 +9,12 @@ import pandas as pd
 
 from resources.home import Home
 from resources.models.records import CallRecords
+from resources.stores.dossiers import load_dossier
 from resources.stores.runs import Run
 from resources.stores.snapshots import file_name
 from schemas.claims import CheckedClaim, Hearing
 from schemas.columns import COLUMNS
 from stockpicker_assets.core.claims.tables import from_table
-from stockpicker_assets.services.dossiers import load_dossier
 from stockpicker_assets.services.trace.raw import RawTracer
 from stockpicker_assets.services.trace.steps import Trace, TraceStep, brief
 

@@ -7,11 +7,11 @@ from resources import progress
 from resources.governance.ledger import GENESIS, Entry
 from resources.home import Home
 from resources.models.records import CallRecords
+from resources.stores.dossiers import load_dossier
 from resources.stores.reports import Stub, stubs_of
 from resources.stores.runs import Run
 from schemas.dossier import JSON_DOCUMENT, Published
 from schemas.hashing import sha256
-from stockpicker_assets.services.dossiers import load_dossier
 from stockpicker_assets.services.needs import Needs, raw_ids_named
 from stockpicker_assets.services.verify.problems import Problem, noting
 

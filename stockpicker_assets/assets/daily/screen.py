@@ -9,7 +9,7 @@ from schemas.settings import Settings
 from schemas.sources import Noted
 from schemas.tables.plan import SPEND_PLAN
 from schemas.tables.screen import SHORTLIST
-from stockpicker_assets.assets.define import Lineage, Step, table_asset
+from stockpicker_assets.assets.frame.define import Lineage, Step, table_asset
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.desk.subjects import with_subjects
 from stockpicker_assets.core.plan.daily import daily_plan

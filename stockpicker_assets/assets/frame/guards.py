@@ -12,7 +12,7 @@ from schemas.calls import ModelDoor
 from schemas.plan import SpendPlan
 from schemas.sources import MarketSource
 from schemas.themes import Searcher
-from stockpicker_assets.assets.define import Step
+from stockpicker_assets.assets.frame.define import Step
 
 
 class CollectorResource(dg.ConfigurableResource):

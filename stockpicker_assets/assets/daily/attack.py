@@ -3,10 +3,10 @@
 import pandas as pd
 
 from schemas.tables.claims import AUDITED_CLAIMS, VALIDATED_CLAIMS
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
-from stockpicker_assets.assets.hearing import approved_door
-from stockpicker_assets.assets.lineage import carried_over
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource
+from stockpicker_assets.assets.frame.hearing import approved_door
+from stockpicker_assets.assets.frame.lineage import carried_over
 from stockpicker_assets.core.argue.auditor import run_auditor
 from stockpicker_assets.core.claims.audit import apply_audits
 from stockpicker_assets.core.claims.facts import Facts

@@ -7,8 +7,8 @@ import pandas as pd
 
 from resources.models.costs import cost_report
 from schemas.calls import ModelDoor
-from stockpicker_assets.assets.define import Step
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
+from stockpicker_assets.assets.frame.define import Step
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource
 from stockpicker_assets.core.plan import from_table
 
 

@@ -12,15 +12,15 @@ from schemas.sources import MarketSource, Noted
 from schemas.tables import backtest as tables
 from schemas.tables.source import SOURCE_UNIVERSE, SOURCE_UNIVERSE_HISTORY
 from schemas.tables.table import Table
-from stockpicker_assets.assets import prepared
-from stockpicker_assets.assets.backtest_range import (
+from stockpicker_assets.assets.daily import prepared
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import CollectorResource
+from stockpicker_assets.assets.history.backtest_range import (
     decision_dates,
     first_day,
     makes_decisions,
     stored_dossiers,
 )
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import CollectorResource
 from stockpicker_assets.core.backtest.history import ever_members, members_over
 from stockpicker_assets.core.lanes.backdrop import wanted_reads
 from stockpicker_assets.core.market.universe import Membership

@@ -4,8 +4,8 @@ import datetime as dt
 
 from resources.stores.runs import Run
 from schemas.errors import InputError
-from stockpicker_assets.assets.define import Step
-from stockpicker_assets.assets.past_runs import published, published_for
+from stockpicker_assets.assets.frame.define import Step
+from stockpicker_assets.assets.lookback.past_runs import published, published_for
 from stockpicker_assets.core.backtest.calendar import check_order, dates_between
 from stockpicker_assets.core.backtest.strategies import PICKS
 

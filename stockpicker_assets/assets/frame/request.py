@@ -12,7 +12,7 @@ from resources.requests import RunOptions, build_request
 from resources.stores.runs import Run
 from schemas.errors import InputError, RefusedError
 from schemas.runs import Cutoff, RunRecord, RunRequest
-from stockpicker_assets.assets.lineage import with_ancestors
+from stockpicker_assets.assets.frame.lineage import with_ancestors
 
 RUN_TAG = "stockpicker/run"
 KIND_TAG = "stockpicker/kind"

@@ -19,7 +19,7 @@ from schemas.runs import FIRST_DATE, IST, Cutoff, Failure
 from schemas.settings import Settings
 from schemas.sources import Noted
 from schemas.tables.table import Table
-from stockpicker_assets.assets.lineage import UPSTREAM
+from stockpicker_assets.assets.frame.lineage import UPSTREAM
 
 RUN_DATES = dg.DailyPartitionsDefinition(start_date=str(FIRST_DATE), timezone=IST.key, end_offset=1)
 """Every calendar day in India, today included."""

@@ -3,8 +3,8 @@
 from schemas.sources import Noted
 from schemas.tables.desk import BACKDROP
 from schemas.tables.source import SOURCE_INDICES, SOURCE_MACRO
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import CollectorResource
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import CollectorResource
 from stockpicker_assets.core.lanes.backdrop import cut_backdrop, wanted_reads
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from resources.stores.reports import publish_report
 from schemas.desk import DESK_DOCUMENT
 from schemas.tables.desk import DESK
-from stockpicker_assets.assets.define import Step, table_asset
+from stockpicker_assets.assets.frame.define import Step, table_asset
 from stockpicker_assets.core.claims.tables import from_table
 from stockpicker_assets.core.desk.opinions import build_desk, desk_table
 from stockpicker_assets.core.screen import shortlisted

@@ -11,7 +11,7 @@ from schemas.columns import Lane
 from schemas.dossier import JSON_DOCUMENT, MARKDOWN_DOCUMENT, Dossier, Published, Receipt
 from schemas.sources import Noted
 from schemas.tables.dossier import DOSSIER
-from stockpicker_assets.assets.define import Step, table_asset
+from stockpicker_assets.assets.frame.define import Step, table_asset
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.claims.tables import from_table
 from stockpicker_assets.core.dossier.build import build_dossier, to_table

@@ -14,8 +14,8 @@ from resources.home import Home
 from schemas.digest import Digest
 from schemas.errors import StockpickerError
 from schemas.runs import IST
-from stockpicker_assets.assets.jobs import daily
-from stockpicker_assets.assets.request import KIND_TAG
+from stockpicker_assets.assets.daily.jobs import daily
+from stockpicker_assets.assets.frame.request import KIND_TAG
 from stockpicker_assets.assets.themes import themes
 
 SCHEDULES_VARIABLE = "STOCKPICKER_SCHEDULES"

@@ -16,12 +16,12 @@ from schemas.dossier import Published
 from schemas.runs import IST, Note
 from schemas.sources import Noted
 from schemas.tables.backtest import DECISIONS, EQUITY, SUMMARY, TRADES
-from stockpicker_assets.assets import prepared
-from stockpicker_assets.assets.backtest_range import decision_dates, makes_decisions, stored_dossiers
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
-from stockpicker_assets.assets.request import KIND_TAG
-from stockpicker_assets.assets.walk import walk
+from stockpicker_assets.assets.daily import prepared
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource
+from stockpicker_assets.assets.frame.request import KIND_TAG
+from stockpicker_assets.assets.history.backtest_range import decision_dates, makes_decisions, stored_dossiers
+from stockpicker_assets.assets.history.walk import walk
 from stockpicker_assets.core.backtest.batches import batch_slots
 from stockpicker_assets.core.backtest.decisions import decided_in
 from stockpicker_assets.core.backtest.history import History, ever_members

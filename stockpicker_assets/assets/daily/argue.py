@@ -6,9 +6,9 @@ from resources.governance.seal import seal_level
 from schemas.claims import Hearing
 from schemas.errors import RefusedError
 from schemas.tables.claims import CLAIMS
-from stockpicker_assets.assets.define import Step, table_asset
-from stockpicker_assets.assets.guards import AnalystResource, BudgetResource
-from stockpicker_assets.assets.hearing import approved_door
+from stockpicker_assets.assets.frame.define import Step, table_asset
+from stockpicker_assets.assets.frame.guards import AnalystResource, BudgetResource
+from stockpicker_assets.assets.frame.hearing import approved_door
 from stockpicker_assets.core import plan
 from stockpicker_assets.core.argue.analysts import run_analysts
 from stockpicker_assets.core.claims.tables import to_table

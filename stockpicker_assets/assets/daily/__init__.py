@@ -1,0 +1,1 @@
+"""The daily graph, one module for each phase, and its jobs."""

@@ -1,0 +1,1 @@
+"""Reading earlier runs, for assets and commands alike. Nothing here imports Dagster."""
