@@ -102,9 +102,10 @@ def understand(text: str, sectors: Sequence[str]) -> Understood:
     fields = _prices(request)
     styles = [style for style, words in _STYLES.items() if list(request.take(words, unless_negated=True))]
     wanted: dict[bool, list[str]] = {True: [], False: []}
-    for name in sectors:
-        for found in request.take(words_for(name)):
-            wanted[request.is_negated(found)].append(name)
+    # All are taken out first, so that none stands as a strange word between a "no" and another.
+    named = [(name, found) for name in sectors for found in request.take(words_for(name))]
+    for name, found in named:
+        wanted[request.is_negated(found)].append(name)
     if (
         (count := _COUNT.search(request.rest))
         and 1 <= int(count[1] or count[2]) <= 50

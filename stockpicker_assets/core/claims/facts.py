@@ -125,7 +125,9 @@ def _staleness(column: Column, row: dict[str, Any], limits: DataSettings) -> str
     if column.group in BACKGROUND_GROUPS or column.name.startswith("sector_"):
         return None
     priced = column.lane in (Lane.TECHNICAL, Lane.RISK) or column.group == "valuation"
-    if priced and row["last_candle_age_days"] > limits.max_price_age_days:
+    # A multiple of an old price lasts as long as a provider's ratio of that day would.
+    life = limits.ratio_life_days if column.group == "valuation" else limits.max_price_age_days
+    if priced and row["last_candle_age_days"] > life:
         return f"the last price is {row['last_candle_age_days']:.0f} days old"
     if column.lane is Lane.FUNDAMENTAL and row["fundamentals_age_days"] > limits.max_accounts_age_days:
         return f"the accounts are {row['fundamentals_age_days']:.0f} days old"

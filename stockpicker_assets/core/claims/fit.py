@@ -113,8 +113,19 @@ class _Examination:
                 found = [replace(each, holds=None) for each in found]
             if found and all(each.holds is False for each in found) and self._is_firm(assertion, exact):
                 raise Rejection(Verdict.MISMATCHED, self._denial(assertion, found))
-            stances += [Stance(assertion, each.column, each.way) for each in found]
+            stances += [self._stance(assertion, each, readings) for each in found]
         return stances
+
+    def _stance(self, assertion: Assertion, found: Finding, readings: Readings) -> Stance:
+        """ "Sales rose 2%" may be a complaint, unless the growth is plainly high."""
+        is_growth = (
+            assertion.cue.says is Says.MOVE and found.way > 0 and found.column in measures.GROWTH.levels
+        )
+        if is_growth and not (
+            found.column in readings.values and is_clearly(1, found.column, readings, self._facts)
+        ):
+            assertion = replace(assertion, softened=True)
+        return Stance(assertion, found.column, found.way)
 
     def named_columns(self) -> set[str]:
         named: set[str] = set()
@@ -139,7 +150,9 @@ class _Examination:
         """A vague word opens all its columns to the falsifier, unless the statement goes on to say which."""
         subjects = [assertion.subject for assertion in self._assertions if assertion.subject.vague]
         if not spoken:
-            subjects += [token.measure for token in self._mentions if token.measure.series != "closes"]
+            # "The stock" names no measure, but "the stock, over the past year" does.
+            named = (over_its_window(token.measure, token, self.sentence) for token in self._mentions)
+            subjects += [measure for measure in named if measure != measures.PRICE]
         is_open = self.sentence.has_contrast
         return {
             name for each in subjects if is_open or spoken.isdisjoint(each.levels) for name in each.columns

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from schemas.claims import Verdict
@@ -83,10 +84,16 @@ class Headlines:
                 Reading(printed.size, printed.unit, "", printed.currency),
             ):
                 return True
-        amounts = [each.token.figure for headline in self._read for each in headline.quotes]
-        total = Reading(sum(amount.size for amount in amounts if amount.scaled), Unit.AMOUNT)
-        is_total = quote.token.figure.scaled and sum(amount.scaled for amount in amounts) > 1
-        return is_total and agrees(unsigned, Sense(Measure(), Role.GAP), total)
+        return quote.token.figure.scaled and any(
+            agrees(unsigned, Sense(Measure(), Role.GAP), Reading(total, Unit.AMOUNT))
+            for total in self._totals()
+        )
+
+    def _totals(self) -> list[float]:
+        """What the amounts of a few headlines come to. Many would add up to almost anything."""
+        figures = (quote.token.figure for headline in self._read for quote in headline.quotes)
+        amounts = [figure.size for figure in figures if figure.scaled]
+        return [*map(sum, combinations(amounts, 2)), sum(amounts)] if 2 <= len(amounts) <= 3 else []
 
     def periods(self) -> list[Period]:
         return [token.period for headline in self._read for token in headline.sentence.of_kind(Kind.PERIOD)]

@@ -20,7 +20,10 @@ def agrees(quote: Quote, sense: Sense, reading: Reading) -> bool:
     is_fraction_of_a_gap = sense.cue and figure.span and figure.size < 1  # "A third below" is no ratio.
     if value is None or (reading.ratio and is_fraction_of_a_gap):
         return False
-    sign = figure.sign or _implied_sign(sense, reading)
+    is_size = (
+        sense.role is Role.CHANGE and sense.cue is None and figure.unit is Unit.POINTS
+    )  # "A 3-point hit"
+    sign = figure.sign or (0 if is_size else _implied_sign(sense, reading))
     size = value * sign if sign else abs(value)
     if quote.bound:
         return _is_within(quote, sense, value, sign, _tolerance(figure, True, reading) if quote.hedged else 0)

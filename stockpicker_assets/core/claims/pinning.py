@@ -33,7 +33,7 @@ def pinned_limit(falsifier: Falsifier, company: Company) -> str | None:
             if not isinstance(number, Number) or _is_another_level(number, columns, company):
                 continue
             hair = _hair(number, columns, is_factor=number in factors)
-            nudged = Number(number.value + np.array([-hair, hair]), number.written)  # type: ignore[arg-type]
+            nudged = Number(number.value + np.array([-hair, hair]), number.written)
             with np.errstate(all="ignore"):
                 if hair and np.any(compute(substitute(falsifier.tree, number, nudged), company.values)):
                     return number.written

@@ -47,7 +47,9 @@ class _Later:
         symbol = self._symbols.get(thesis.symbol) or self._symbols.get(thesis.isin or "") or thesis.symbol
         company = self._facts.company(symbol)
         now = {name: company.values.get(name) if company else None for name in thesis.values}
-        row = thesis.model_dump(include={"origin", "made_on", "lane", "direction", "text", "falsifier"}) | {
+        row: dict[str, Any] = thesis.model_dump(
+            include={"origin", "made_on", "lane", "direction", "text", "falsifier"}
+        ) | {
             "claim_id": thesis.id,
             "symbol": symbol,
             "symbol_then": thesis.symbol,

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pandas as pd
 import pytest
 
@@ -83,6 +85,15 @@ def test_what_is_not_a_sector_price_or_style_is_reported_and_not_guessed_at(text
 def test_an_empty_long_or_upside_down_request_is_refused(text):
     with pytest.raises(InputError):
         understand(checked_request(text), tuple(SECTORS))
+
+
+def test_a_no_covers_a_list_of_sectors_in_any_order():
+    for first, second in permutations(
+        ["IT", "pharma", "banks", "realty", "oil and gas", "consumer durables"], 2
+    ):
+        filters = understand(f"anything but {first} and {second}", tuple(SECTORS)).filters
+
+        assert (len(filters.sectors_out), filters.sectors_in) == (2, ()), (first, second)
 
 
 def test_selling_and_owning_are_told_from_picking():

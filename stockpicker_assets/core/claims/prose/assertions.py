@@ -21,10 +21,11 @@ from stockpicker_assets.core.claims.prose.links import (
     object_of,
     over_its_window,
     subject_against,
+    whose_after,
     yardsticks_of,
 )
-from stockpicker_assets.core.claims.prose.sentence import NOTHING, TIMES, Sentence
-from stockpicker_assets.core.claims.prose.tokens import Cue, Kind, Says, Token
+from stockpicker_assets.core.claims.prose.sentence import NOTHING, Sentence
+from stockpicker_assets.core.claims.prose.tokens import Cue, Kind, Says, Token, Unit
 from stockpicker_assets.core.claims.prose.words import CONCESSIONS, CONTRASTS
 
 _COMPARATIVES = ("higher", "lower", "wider", "narrower", "thinner", "better", "worse", "stronger", "weaker")
@@ -97,11 +98,26 @@ def _comparisons(word: Token, sentence: Sentence) -> Iterator[Assertion]:
         yield from _against_yardstick(word, word.cue, against, sentence)
     elif against.kind in (Kind.FIGURE, Kind.MEASURE) or against.cue.about:
         subject_token = subject_before(word, sentence, unknown_words=1)
-        sizes_a_move = against.kind is Kind.FIGURE and sentence.before(word).says(Says.MOVE)
-        if subject_token is not NOTHING and not sizes_a_move:
+        if subject_token is not NOTHING and _bounds_the_level(word, against, sentence):
             yield Assertion(word, word.cue, over_its_window(subject_token.measure, word, sentence), against)
-    elif word.text in _COMPARATIVES or (against.kind in TIMES | {Kind.PAST} and word.text != "within"):
+    elif word.text in _COMPARATIVES or (
+        _is_earlier(against) and word.text not in ("within", "behind", "off")
+    ):
         yield from descriptions(word, replace(word.cue, says=Says.MOVE), sentence)
+
+
+def _bounds_the_level(word: Token, against: Token, sentence: Sentence) -> bool:
+    """Not so in "fell more than 10%", "more than twice" or "against more than 20x for peers"."""
+    if against.kind is not Kind.FIGURE:
+        return True
+    previous = sentence.before(word)
+    is_multiple = against.figure.span is not None and against.figure.unit is Unit.TIMES
+    is_theirs = previous.kind is Kind.VERSUS or whose_after(against, sentence).kind is Kind.YARDSTICK
+    return not (previous.says(Says.MOVE) or is_multiple or is_theirs)
+
+
+def _is_earlier(token: Token) -> bool:
+    return token.kind in (Kind.PERIOD, Kind.PAST) or token.window.unit in ("year", "quarter")
 
 
 def _from_the_other_side(word: Token, against: Token, sentence: Sentence) -> list[Assertion]:

@@ -68,7 +68,8 @@ def nearest(start: Token, sentence: Sentence, suits: Callable[[Token], bool]) ->
 
 def listed_with(mention: Token, sentence: Sentence, step: int) -> list[Token]:
     """The measures of a list such as "ROE and ROCE", from this one on. Each has a figure, or none has."""
-    members, gap = [mention], []
+    members = [mention]
+    gap: list[Token] = []
     for token in sentence.walk(mention, step):
         if token.kind is Kind.MEASURE:
             if not any(item.kind is Kind.JOIN and item.text in (",", "and", "or", "&") for item in gap):

@@ -96,7 +96,7 @@ _LOOSE: dict[str, Measure] = {
     non performing loans, stressed loans""": Measure(("net_npa_pct",)),
     "asset quality, credit quality, loan book, loan quality": Measure(("net_npa_pct",), vague=True),
     """casa, low cost deposits, low cost deposit, cheap deposits, current and savings,
-    deposit franchise""": Measure(("casa_pct",)),
+    current and savings accounts, current and savings deposits, deposit franchise""": Measure(("casa_pct",)),
     "revenue, revenues, sales, top line, topline, turnover, total income, income from operations": Measure(
         changes=("revenue_growth_pct",), lines=("revenue",), related=("growth_standing_pct",)
     ),
@@ -126,7 +126,9 @@ _LOOSE: dict[str, Measure] = {
     "earnings quality, quality of earnings, profit quality": Measure(
         ("other_income_share_pct", "cash_to_profit", "cash_to_profit_3y"), vague=True
     ),
-    "margin, margins, profit margin, profit margins": replace(MARGIN, related=(*MARGIN.related, "nim_pct")),
+    "margin, margins, profit margin, profit margins": replace(
+        MARGIN, levels=(*MARGIN.levels, "nim_pct"), loose=("nim_pct",)
+    ),
     """operating margin, operating margins, ebitda margin, ebitda margins, opm,
     operating profit margin""": _margin("operating", lines=("operating_profit",)),
     """pre tax margin, pre tax margins, pretax margin, pretax margins, pbt margin,
@@ -185,7 +187,8 @@ _LOOSE: dict[str, Measure] = {
     "crossover, cross": Measure((*_CROSS, "macd_hist"), related=(*CROSS.related, *_MACD), vague=True),
     "atr, atr%, average true range, true range": Measure(("atr_pct", "atr14")),
     """daily range, daily ranges, daily swings, daily swing, daily moves, daily move, swings, swing,
-    price swings, trading range, typical day, daily volatility""": Measure(_SWINGS, vague=True),
+    price swings, day to day moves, daily price moves, trading range, typical day,
+    daily volatility""": Measure(_SWINGS, vague=True),
     "volatility, vol": VOLATILITY,
     """volume, volumes, volume ratio, trading volume, trading activity, participation, traded volume,
     shares traded, shares changed hands, buying interest, trading interest""": VOLUME,

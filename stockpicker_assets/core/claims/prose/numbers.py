@@ -35,6 +35,7 @@ _FRACTIONS = {
     "one quarter": 1 / 4, "three quarters": 3 / 4, "a fifth": 1 / 5, "one fifth": 1 / 5, "two fifths": 2 / 5,
     "a tenth": 1 / 10, "twice": 2, "double": 2, "triple": 3, "treble": 3, "thrice": 3,
 }  # fmt: skip
+_FOLDS = {"doubl": "rose 100.%", "tripl": "rose 200.%", "quadrupl": "rose 300.%", "halv": "fell 50.%"}
 _DIGITS = {"single": (0, 10), "double": (10, 100), "triple": (100, 1000)}
 
 
@@ -57,7 +58,7 @@ _REWRITES = tuple(
         (r"\b(nifty|bse|s&p)[- ]?\d+", r"\1"),
         (r"\b(?:year[- ](?:on|over)[- ]year|y[-/]o[-/]y|y/y|on the year)\b", "yoy"),
         (r"\b(?:quarter[- ](?:on|over)[- ]quarter|q[-/]o[-/]q|q/q|sequentially)\b", "qoq"),
-        (r"\b(doubl|tripl|quadrupl|halv)(?:ed|ing|es)\b", lambda found: f"{_FOLDS[found[1]]}"),
+        (r"\b(doubl|tripl|quadrupl|halv)(?:ed|ing|es)\b", lambda found: _FOLDS[found[1]]),
         (r"\b(more than|nearly|almost|roughly) (rose|fell) (?=\d+\.%)", r"\2 \1 "),
         (r"\bnot (?:only|just)\b", ""),
         (r"\bsub-(?=[₹\d])", "below "),
@@ -66,7 +67,6 @@ _REWRITES = tuple(
         (r"\b(top|bottom) (\d\d?)% of (?:its|the) (52[- ]week range)", _place_in_range),
     )
 )
-_FOLDS = {"doubl": "rose 100.%", "tripl": "rose 200.%", "quadrupl": "rose 300.%", "halv": "fell 50.%"}
 
 _COUNT = rf"(?:\d{{1,4}}(?:\.\d)?|{_SPELLED})"
 _SPAN = r"(?:(?:trading|calendar|fiscal|financial|straight|consecutive)[- ])?"

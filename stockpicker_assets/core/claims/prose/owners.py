@@ -24,6 +24,8 @@ def sure_owner(phrase: Phrase) -> Token | None:
             and _suits(behind.measure, phrase.figure)
         )
         return None if is_shared else ahead
+    if phrase.following.kind is Kind.VERSUS and is_object(behind, phrase.sentence):
+        return None  # In "below the 200-day (1,353 vs 1,602)" the pair follows the order of the comparison.
     if behind is NOTHING and (amount := _change_of(phrase)):
         return amount
     if behind.measure.mark:

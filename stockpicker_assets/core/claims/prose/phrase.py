@@ -102,7 +102,8 @@ class Phrase:
         if word.kind is Kind.MEASURE:
             word = sentence.after(word, ())
         if word.says(Says.COMPARISON):
-            return None if object_of(word, sentence).kind in OBJECTS else word.cue
+            is_change = object_of(word, sentence).kind not in OBJECTS and word.text not in ("behind", "ahead")
+            return word.cue if is_change else None
         beyond = sentence.after(word)
         has_own_figure = beyond.kind is Kind.FIGURE or beyond.text in ("from", "to")
         return word.cue if word.says(Says.MOVE) and not has_own_figure else None
@@ -117,7 +118,7 @@ class Phrase:
         against = object_of(word, sentence)
         if word.says(Says.COMPARISON) and (word.cue.about or against.kind in OBJECTS):
             return word
-        is_from = word.text in ("from", "away from")
+        is_from = word.text in ("from", "away from", "since")
         if against.measure.mark and (
             is_from or (word.says(Says.MOVE) and sentence.after(word).text == "from")
         ):

@@ -11,6 +11,7 @@ from stockpicker_assets.core.claims.prose.links import (
     over_its_window,
     subject_against,
     window_of,
+    yardsticks_of,
 )
 from stockpicker_assets.core.claims.prose.owners import likely_owners, sure_owner
 from stockpicker_assets.core.claims.prose.phrase import OBJECTS, Phrase, Role
@@ -172,4 +173,7 @@ def _gaps(phrase: Phrase, owner: Token) -> list[Sense]:
     subject = nearest(word, sentence, lambda token: token is not against and not token.measure.incidental)
     is_paired = len(phrase.listed) > 1 and owner in listed_with(subject, sentence, -1)
     measure = (owner if subject is NOTHING or is_paired else subject).measure
-    return [Sense(measure, Role.GAP, cue, against, ratio=word is phrase.token)]
+    subjects = (
+        [measure] if subject is owner or is_paired or yardsticks_of(measure) else [measure, owner.measure]
+    )
+    return [Sense(each, Role.GAP, cue, against, ratio=word is phrase.token) for each in subjects]

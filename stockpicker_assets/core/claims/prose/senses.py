@@ -17,6 +17,7 @@ _MULTIPLES = {
     **dict.fromkeys(("equity", "net worth"), measures.LEVERAGE),
     "ebitda": measures.MEASURES["ev_ebitda"],
 }
+_FIRMS = ("ers", "firms", "companies", "names", "stocks", "majors", "chains", "businesses")
 _MARK_VERBS = {"holding": 1, "holds": 1, "held": 1, "regained": 1, "lost": -1}
 
 
@@ -46,9 +47,23 @@ def _small_word(token: Token, sentence: Sentence) -> Settled:
             )
         case "earned" | "made" if sentence.after(token).figure.scaled:
             return [token.naming(measures.NET_PROFIT, "profit")]
+        case "lost" | "loses" if sentence.after(token).figure.scaled and not sentence.about_price:
+            return [token.naming(measures.MEASURES["loss"], "loss")]
+        case "other" | "rival" | "comparable" | "similar" | "competing" | "most" if _are_companies(
+            token, sentence
+        ):
+            return [Token(Kind.YARDSTICK, token.text)]
+        case word if word.endswith("makers") and token.kind is Kind.WORD:
+            return [Token(Kind.YARDSTICK, word)]
         case "crossed" | "past" if sentence.after(token, ()).kind is Kind.FIGURE:
             return [Token(Kind.CUE, token.text, cue=Cue(Says.COMPARISON, 1))]
     return None
+
+
+def _are_companies(word: Token, sentence: Sentence) -> bool:
+    """As in "other cement makers"."""
+    noun = list(sentence.walk(word, 1, (Kind.BREAK, Kind.JOIN, Kind.MEASURE, Kind.FIGURE)))[:3]
+    return any(token.kind is Kind.YARDSTICK or token.text.endswith(_FIRMS) for token in noun)
 
 
 def _shared_unit(token: Token, sentence: Sentence) -> Settled:
@@ -100,11 +115,18 @@ def _multiple(token: Token, sentence: Sentence) -> Settled:
     if token.text not in _MULTIPLES:
         return None
     figure = sentence.before(token, (*PADDING, *TIMES)).figure
-    is_valued = sentence.before(token, ()).text == "on" and any(
+    following = sentence.after(token, (Kind.JOIN, Kind.HEDGE)).figure
+    is_bracketed = sentence.after(token, ()).text == "(" and following.unit is Unit.TIMES
+    is_valued = sentence.before(token).text == "on" and any(
         measures.VALUATION in (other.measure, other.cue.about) for other in sentence.tokens
     )
     is_multiple = figure.unit is Unit.TIMES and not figure.span
-    return [token.naming(_MULTIPLES[token.text])] if is_multiple or is_valued else None
+    if not (is_multiple or is_valued or is_bracketed):
+        return None
+    link = sentence.after(token, ())
+    has_amount = link.text == "of" and sentence.after(link).figure.unit is Unit.AMOUNT
+    # In "0.3 times equity of ₹7,037 crore" the word does two jobs.
+    return [token.naming(_MULTIPLES[token.text]), *([token] if has_amount else [])]
 
 
 def _mark(token: Token, sentence: Sentence) -> Settled:
@@ -144,9 +166,9 @@ def _by_subject(token: Token, sentence: Sentence) -> Settled:
     )
     if token.text == "turnover" or (is_counted and not previous.figure.currency):
         return [token.naming(measures.VOLUME)]
-    if token.text in ("loss", "losses") and (
-        previous.kind is Kind.WINDOW or previous.figure.unit is Unit.PERCENT
-    ):
+    size = sentence.after(token, (*PADDING, Kind.PREPOSITION))
+    is_percent = Unit.PERCENT in (previous.figure.unit, size.figure.unit) and previous.kind is not Kind.PERIOD
+    if token.text in ("loss", "losses") and (previous.kind is Kind.WINDOW or is_percent):
         return [Token(Kind.CUE, token.text, cue=Cue(Says.MOVE, -1, about=measures.PRICE))]
     return None
 

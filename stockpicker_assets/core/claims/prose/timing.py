@@ -123,7 +123,7 @@ def _figure_of(period: Token, sentence: Sentence) -> Token | None:
     if label.text == ":" and sentence.after(label).kind is Kind.FIGURE:
         return sentence.after(label)
     previous = sentence.before(period)
-    if previous.text in ("in", "for", "on", "at", "(", "during"):
+    if previous.text in ("in", "for", "at", "(", "during") or (previous.text == "on" and period.period.day):
         previous = sentence.before(previous)
     if previous.kind is Kind.FIGURE:
         return previous
