@@ -1,5 +1,6 @@
 """Whole columns of cells as typed arrays. Clean columns convert in Arrow; others, once per distinct cell."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -169,6 +170,7 @@ def _moment_parser(kind: Type, order: str | None) -> Callable[[str], Any]:
         moment = dates.parse_moment(text, order)
         if moment is None or (moment.whole_month and kind != "period"):
             return None
-        return moment.instant() if kind == "time" else moment.trading_day()
+        # Importing pandera sets PYARROW_IGNORE_TIMEZONE, after which Arrow takes any clock for UTC's.
+        return moment.instant().astimezone(dt.UTC) if kind == "time" else moment.trading_day()
 
     return parse

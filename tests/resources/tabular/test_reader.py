@@ -179,7 +179,9 @@ def test_day_and_month_are_settled_by_the_other_rows_or_by_the_user():
         one("date", "13/02/2024", "02/13/2024")
 
 
-def test_a_time_with_no_zone_is_indian_and_a_bare_day_counts_from_its_end():
+@pytest.mark.parametrize("set_by_pandera", ["", "1"])
+def test_a_time_with_no_zone_is_indian_and_a_bare_day_counts_from_its_end(monkeypatch, set_by_pandera):
+    monkeypatch.setenv("PYARROW_IGNORE_TIMEZONE", set_by_pandera)
     times = one("time", "2025-05-08 6:00 PM", "2025-05-08T13:30:00+0100", "2025-05-08")
 
     assert [f"{time:%H:%M}" for time in times] == ["12:30", "12:30", "18:29"]
