@@ -58,7 +58,15 @@ def broken_since(then: pd.DataFrame, now: pd.DataFrame) -> list[str]:
     """From two thesis watches. `newly_broken` would not do: it hides what a midweek run has already seen."""
     told = then.loc[then["status"] == "broken", "claim_id"]
     broken = now[(now["status"] == "broken") & ~now["claim_id"].isin(told)]
-    return [f"{row.symbol}: “{row.text}” {row.change}" for row in broken.itertuples()]
+    # A claim that is made again each week is one thesis, and a broken strength is the news to read first.
+    latest = broken.sort_values("made_on", kind="stable").drop_duplicates(
+        ["symbol", "falsifier"], keep="last"
+    )
+    ordered = latest.sort_values(["direction", "symbol"], ascending=[False, True], kind="stable")
+    return [
+        f"{row.symbol}{', a worry' * (row.direction == 'negative')}: “{row.text}” {row.change}"
+        for row in ordered.itertuples()
+    ]
 
 
 def _overview(dossier: Published) -> Section:

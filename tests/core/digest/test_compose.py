@@ -50,7 +50,8 @@ def test_the_digest_tells_of_calls_broken_theses_themes_exit_signals_and_cost():
         last_week[1],
         ("c", "M&M", "", "holds", ""),
     ]
-    theses = broken_since(pd.DataFrame(last_week, columns=columns), pd.DataFrame(now, columns=columns))
+    rest = {"made_on": SATURDAY, "direction": "positive", "falsifier": "roe_pct < 15"}
+    theses = broken_since(*(pd.DataFrame(rows, columns=columns).assign(**rest) for rows in (last_week, now)))
     crowded = ExitSignal(
         title="Cooling",
         symbols=("COOL",),
@@ -111,3 +112,19 @@ def test_a_rerun_that_differs_only_in_cost_is_the_same_digest():
     first, rerun = (weekly_digest(DOSSIER, None, [], None, cost, 2) for cost in (1.15, 0))
 
     assert first.key == rerun.key != weekly_digest(DOSSIER, diff_of(), [], None, 0, 2).key
+
+
+def test_a_claim_made_in_several_weeks_is_one_broken_thesis_and_worries_come_last():
+    now = pd.DataFrame(
+        [
+            ("a", "ACME", "2026-06-12", "negative", "RSI is 74.", "rsi14 < 70"),
+            ("b", "ZED", "2026-06-12", "positive", "ROE is 19%.", "roe_pct < 15"),
+            ("c", "ZED", "2026-06-05", "positive", "ROE is 18%.", "roe_pct < 15"),
+        ],
+        columns=["claim_id", "symbol", "made_on", "direction", "text", "falsifier"],
+    ).assign(status="broken", change="Now less.")
+
+    assert broken_since(now.head(0), now) == [
+        "ZED: “ROE is 19%.” Now less.",
+        "ACME, a worry: “RSI is 74.” Now less.",
+    ]
