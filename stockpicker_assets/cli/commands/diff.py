@@ -53,7 +53,9 @@ def diff(
         for each in found.changes
     ]
     output.show(
-        output.table(("Company", "Change", "Call", "Cause", "Detail"), rows) if rows else "Nothing changed."
+        output.table(("Company", "Change", "Call", "Cause", "Detail"), rows)
+        if rows
+        else "No entry, exit or changed call."
     )
     if rows and found.unchanged:
         output.show(f"\nThe same call: {', '.join(found.unchanged)}.")

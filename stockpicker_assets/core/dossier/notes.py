@@ -11,12 +11,21 @@ WARNINGS = ("crowded", "none_passed")
 """These stand above the table, and not among the rest."""
 LEFT_OUT = ("placeholder", "unknown_symbol", "not_listed")
 """A company that was asked for and is not in the universe. Even the summary says so."""
+FLAWS = {"candles_set_aside": "Candles were set aside", "unexplained_gap": "Prices have an unexplained gap"}
+"""Faults in the user's data. The summary has no room for each, but must not hide that there are some."""
 
 
 def general_notes(dossier: Dossier) -> list[str]:
     whole_run = (n.text for n in dossier.notes if not n.symbol and n.code not in (*WARNINGS, "fictional"))
     left_out = (note for note in dossier.notes if note.symbol and note.code in LEFT_OUT)
     return list(dict.fromkeys([*whole_run, *_some_of_each_kind(left_out, 5)]))
+
+
+def flaw_notes(dossier: Dossier) -> Iterator[str]:
+    for code, what in FLAWS.items():
+        if symbols := sorted({note.symbol for note in dossier.notes if note.symbol and note.code == code}):
+            more = f" and {len(symbols) - 5:,} more" * (len(symbols) > 5)
+            yield f"{what} for {', '.join(symbols[:5])}{more}. `stockpicker report` has the details."
 
 
 def data_notes(dossier: Dossier) -> Iterator[Block]:

@@ -18,7 +18,7 @@ from stockpicker_assets.core.dossier.blocks import (
     subtotal_cell,
 )
 from stockpicker_assets.core.dossier.figures import accounts, company_charts
-from stockpicker_assets.core.dossier.notes import WARNINGS, data_notes, general_notes
+from stockpicker_assets.core.dossier.notes import WARNINGS, data_notes, flaw_notes, general_notes
 from stockpicker_assets.core.reports import (
     CALL_TONES,
     Block,
@@ -56,7 +56,7 @@ def summary_report(dossier: Published) -> Report:
         *warnings(dossier),
         Text(steps),
         *picks(dossier),
-        *([Bullets(notes)] if (notes := general_notes(dossier)) else []),
+        *([Bullets(notes)] if (notes := [*general_notes(dossier), *flaw_notes(dossier)]) else []),
         Pairs(_identity(dossier)),
     ]
     return _report(dossier, blocks)

@@ -46,13 +46,13 @@ class Health:
     def notes(self, settings: Settings) -> tuple[Note, ...]:
         """What a reader should know about the companies that could not be judged."""
         gaps = {
-            "have no prices": self.companies - self.priced,
-            "have stale prices": self.priced - self.freshly_priced,
+            "no prices": self.companies - self.priced,
+            "stale prices": self.priced - self.freshly_priced,
         }
         if needs_fundamentals(settings):
-            gaps["have no yearly accounts"] = self.companies - self.with_accounts
-            gaps["have stale accounts"] = self.with_accounts - self.with_fresh_accounts
-        found = ", ".join(f"{count} {gap}" for gap, count in gaps.items() if count)
+            gaps["no yearly accounts"] = self.companies - self.with_accounts
+            gaps["stale accounts"] = self.with_accounts - self.with_fresh_accounts
+        found = ", ".join(f"{n} {'has' if n == 1 else 'have'} {gap}" for gap, n in gaps.items() if n)
         return (Note(code="coverage", text=f"Of {self.companies} companies, {found}."),) if found else ()
 
     def shortfall(self, settings: Settings, *, screening: bool = True) -> InputError | None:

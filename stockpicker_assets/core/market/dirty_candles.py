@@ -68,6 +68,6 @@ def set_aside_notes(report: pd.DataFrame, symbols: pd.Index) -> list[Note]:
         ]
         more = f"; and {len(rows) - _SHOWN} more" if len(rows) > _SHOWN else ""
         count = "1 candle was" if len(rows) == 1 else f"{len(rows)} candles were"
-        text = f"{symbols[owner]}: {count} set aside ({'; '.join(examples)}{more})."
+        text = f"{symbols[owner]}: {count} set aside ({'; '.join(dict.fromkeys(examples))}{more})."
         notes.append(Note(code="candles_set_aside", symbol=symbols[owner], text=text))
     return notes

@@ -45,11 +45,13 @@ class Membership:
     def _choose(self, date: dt.date) -> tuple[pd.Timestamp | None, list[Note]]:
         days = self._history["known_on"]
         latest = days[days <= pd.Timestamp(date)].max()
+        remedy = "A `universe_history` table in the data folder reduces that."
+        if len(days):
+            remedy = "The folder's `universe_history` has no recent list of these companies."
         undated = Note(
             code="survivorship",
             text=f"The list of companies is not dated. If it was made after {date}, the result has "
-            "survivorship bias: it leaves out the companies that dropped out since. "
-            "A `universe_history` table in the data folder reduces that.",
+            f"survivorship bias: it leaves out the companies that dropped out since. {remedy}",
         )
         if pd.isna(latest) or (date - latest.date()).days > LIST_LIFE_DAYS:
             return None, [undated]

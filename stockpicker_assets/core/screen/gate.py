@@ -75,8 +75,9 @@ def apply_gate(rows: pd.DataFrame, rules: tuple[Rule, ...]) -> Gate:
 
 
 def _outcomes(rule: Rule, rows: pd.DataFrame, values: np.ndarray) -> np.ndarray:
+    no_prices = (values == 0) & (rule.column == "candle_count")  # A gap in the data, not a short history.
     return np.select(
-        [~rule.applies(rows), rule.met(values), np.isnan(values)],
+        [~rule.applies(rows), rule.met(values), np.isnan(values) | no_prices],
         [Outcome.SKIPPED, Outcome.MET, Outcome.MISSING],
         default=Outcome.STALE if rule.about_age else Outcome.LIMIT,
     )

@@ -131,3 +131,11 @@ def test_the_summary_names_companies_that_were_asked_for_and_left_out_but_not_wi
     summary = to_markdown(summary_report(dossier_of(notes=tuple(notes))))
 
     assert "X0 is not listed." in summary and "And 25 more" in summary
+
+
+def test_the_summary_names_the_companies_whose_candles_were_set_aside():
+    notes = [Note(code="candles_set_aside", text="A zero price.", symbol=f"C{n}") for n in range(7)]
+
+    summary = to_markdown(summary_report(dossier_of(RETURNS, notes=tuple(notes))))
+
+    assert "Candles were set aside for C0, C1, C2, C3, C4 and 2 more." in summary

@@ -130,3 +130,10 @@ def test_the_config_hash_follows_what_the_screen_reads_and_nothing_else():
         assert screen_config_hash(settings_with(**change)) != default
     for change in ({"gate__roe_min": "12"}, {"scoring__buy_score": 2}, {"budget__ceiling_usd": 1}):
         assert screen_config_hash(settings_with(**change)) == default
+
+
+@pytest.mark.parametrize(("candles", "cause"), [(0, "missing"), (40, "limit")])
+def test_a_company_with_no_prices_lacks_data_and_a_new_listing_fails_a_rule(candles, cause):
+    table = screened(company("ACME", candle_count=candles), company("OTHER"))
+
+    assert [each["cause"] for each in json.loads(table.loc["ACME", "rejections"])] == [cause]
