@@ -5,21 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from schemas.claims import Verdict
 from schemas.columns import COLUMNS
+from stockpicker_assets.core.claims.doubt import is_in_doubt, loosened, other_senses
 from stockpicker_assets.core.claims.matching import agrees, in_units_of
 from stockpicker_assets.core.claims.prose import measures
-from stockpicker_assets.core.claims.prose.links import SECTOR, over_its_window
-from stockpicker_assets.core.claims.prose.owners import open_to
 from stockpicker_assets.core.claims.prose.phrase import Role
 from stockpicker_assets.core.claims.prose.quotes import Quote, Sense
 from stockpicker_assets.core.claims.prose.sentence import Sentence
 from stockpicker_assets.core.claims.prose.timing import covers, timing_of
-from stockpicker_assets.core.claims.prose.tokens import Kind, Measure, Period, Unit
-from stockpicker_assets.core.claims.reach import is_price_level, measure_of
+from stockpicker_assets.core.claims.prose.tokens import Kind, Period, Unit
+from stockpicker_assets.core.claims.reach import measure_of
 from stockpicker_assets.core.claims.readings import Readings
 from stockpicker_assets.core.claims.rejection import Rejection
 from stockpicker_assets.core.claims.series import Reading
 
-_DEFINITE = (Role.YARDSTICK, Role.PAST, Role.CHANGE)
 _RSI_LANDMARKS = (20, 30, 40, 50, 60, 70, 80)
 
 
@@ -38,9 +36,9 @@ def vouched_columns(quote: Quote, sentence: Sentence, readings: Readings, tested
     first = offered(quote.senses)
     comparable = [reading for _, reading in first if in_units_of(figure, reading) is not None]
     matched = [reading for sense, reading in first if agrees(quote, sense, reading)]
-    if not matched:
-        second = offered(_other_senses(quote, sentence, tested, has_values=bool(comparable)))
-        matched = [reading for sense, reading in second if agrees(quote, sense, reading)]
+    if not matched and is_in_doubt(quote, sentence, has_values=bool(comparable)):
+        second = offered(other_senses(quote, sentence, tested))
+        matched = [reading for sense, reading in second if agrees(loosened(quote, sentence), sense, reading)]
     if not matched and not _is_landmark(quote, sentence):
         raise _rejection(quote, comparable)
     return [measure_of(reading.column) for reading in matched if reading.column]
@@ -80,48 +78,6 @@ def _is_meant(column: str, sense: Sense, tested: Sequence[str], sentence: Senten
     if column in own and (is_lone_return or (measure.vague and sense.role is Role.GAP)):
         return column in tested_here or not tested_here
     return True
-
-
-def _other_senses(quote: Quote, sentence: Sentence, tested: Sequence[str], has_values: bool) -> list[Sense]:
-    """What else a figure may be, where the reading of its words is in doubt."""
-    named = [token.measure for token in open_to(quote.token, sentence)]
-    if quote.bound and quote.senses and has_values:
-        return []
-    if quote.tight:
-        # A measure that cannot be given in this unit was only the nearest noun.
-        is_noun = quote.owner.measure.lines and set(tested).isdisjoint(quote.owner.measure.changes)
-        if has_values or not (quote.owner.measure.columns or quote.owner.measure.lines):
-            return []
-        unnamed = tested if is_noun and not quote.owner.measure.levels else ()
-    elif has_values and any(
-        sense.cue or sense.role in _DEFINITE or sense.against.place >= 0 for sense in quote.senses
-    ):
-        return []
-    else:
-        unnamed = tested
-    named += [
-        Measure((name,), series="closes" if name in measures.RETURNS else "")
-        for name in unnamed
-        if name == "close" or not is_price_level(name)
-    ]
-    return _in_any_role(quote, sentence, named)
-
-
-def _in_any_role(quote: Quote, sentence: Sentence, named: list[Measure]) -> list[Sense]:
-    if any(sense.cue and sense.role is Role.CHANGE for sense in quote.senses[:1]):
-        cue = quote.senses[0].cue
-        return [Sense(over_its_window(measure, quote.token, sentence), Role.CHANGE, cue) for measure in named]
-    marks = [token for token in sentence.tokens if token.measure.mark or token.kind is Kind.YARDSTICK]
-    is_first = sentence.of_kind(Kind.FIGURE)[0] is quote.token
-    roles = [Role.LEVEL, *([] if is_first else [Role.PAST])]
-    roles += [Role.YARDSTICK] if not is_first or sentence.of_kind(Kind.YARDSTICK) else []
-    marks += [SECTOR] if quote.token.figure.unit is Unit.POINTS else []
-    cue = next((sense.cue for sense in quote.senses if sense.role is Role.GAP), None)
-    senses = []
-    for measure in (over_its_window(measure, quote.token, sentence) for measure in named):
-        senses += [] if cue else [Sense(measure, role) for role in roles]
-        senses += [Sense(measure, Role.GAP, cue, mark) for mark in marks]
-    return senses
 
 
 def _is_landmark(quote: Quote, sentence: Sentence) -> bool:

@@ -74,6 +74,8 @@ def in_units_of(figure: Figure, reading: Reading) -> float | None:
 
 def _tolerance(figure: Figure, hedged: bool, reading: Reading) -> float:
     """Half of the last digit. Trailing zeros, and the word "about", stand for coarser rounding."""
+    if figure.span:
+        return HEDGE_SHARE * figure.size
     digits = round(figure.size / figure.step)
     coarse = figure.step
     while digits and digits % 10 == 0:

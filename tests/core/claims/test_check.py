@@ -168,6 +168,7 @@ def test_a_falsifier_must_be_false_and_yet_within_reach(falsifier, expected):
         ("Revenue was ₹1.14 lakh crore.", "revenue_growth_pct < 5", "positive", "upheld"),
         ("Revenue was ₹1,14,200 crore.", "revenue_growth_pct < 5", "positive", "upheld"),
         ("Revenue was ₹1,00,000 crore.", "revenue_growth_pct < 5", "positive", "invented_figure"),
+        ("Profit fell by more than about a tenth.", "profit_growth_pct > 0", "negative", "upheld"),
         ("Profit fell 12%.", "profit_growth_pct > 0", "negative", "upheld"),
         ("Profit rose 12%.", "profit_growth_pct < -20", "positive", "invented_figure"),
     ],

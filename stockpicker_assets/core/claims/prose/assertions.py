@@ -52,7 +52,8 @@ def _applies(assertion: Assertion) -> bool:
         return False
     if set(assertion.subject.levels) & set(measures.HEADLINES.levels):
         return cue.says in (Says.LEVEL, Says.COMPARISON) and not cue.judges
-    return not (cue.says is Says.MOVE and cue.mild)
+    is_dated = cue.way and cue.about and not assertion.subject.incidental
+    return bool(is_dated) or not (cue.says is Says.MOVE and cue.mild)
 
 
 def moods_in(sentence: Sentence) -> set[int]:
@@ -78,6 +79,8 @@ def _comparisons(word: Token, sentence: Sentence) -> Iterator[Assertion]:
     if word.text in ("more", "less") and sentence.after(word, ()).says(Says.LEVEL):
         return  # In "more expensive than" the adjective does the comparing.
     against = object_of(word, sentence)
+    if word.says(Says.NEARNESS) and sentence.after(word).kind is Kind.FIGURE:
+        return  # "Near 23x" only hedges the figure.
     if reversed_ := _from_the_other_side(word, against, sentence):
         yield from reversed_
         return
@@ -128,7 +131,12 @@ def _from_the_other_side(word: Token, against: Token, sentence: Sentence) -> lis
         return [Assertion(word, cue, measures.PRICE, token) for token in lead if token.measure.mark]
     sector = next((token for token in lead if token.kind is Kind.YARDSTICK), None)
     is_compared_later = any(token.kind is Kind.YARDSTICK for token in sentence.walk(word, 1))
-    if sector is None or is_compared_later or sentence.before(sector).kind not in (Kind.BREAK, Kind.JOIN):
+    if (
+        sector is None
+        or is_compared_later
+        or sentence.after(word, (Kind.VERSUS, Kind.HEDGE)).kind is Kind.FIGURE
+        or sentence.before(sector).kind not in (Kind.BREAK, Kind.JOIN)
+    ):
         return []
     subject = nearest(word, sentence, lambda token: bool(yardsticks_of(token.measure)))
     return [Assertion(word, cue, word.cue.about or subject.measure, SECTOR)]

@@ -39,7 +39,11 @@ def _opens_range(figure: Token, sentence: Sentence) -> bool:
         return False
     if following.text == "and":
         return sentence.before(figure).text == "between"
-    is_dashed = second is following and figure.figure.size < second.figure.size and not second.figure.span
+    is_dashed = (
+        second is following
+        and figure.figure.size < second.figure.size
+        and not (figure.figure.span or second.figure.span)
+    )
     return is_dashed or sentence.after(second, ()).text in _RANGE_WORDS
 
 

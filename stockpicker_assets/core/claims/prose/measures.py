@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from schemas.columns import COLUMNS
+from schemas.columns import COLUMNS, Unit
 from stockpicker_assets.core.claims.prose.tokens import Measure, phrases
 from stockpicker_assets.core.claims.reach import measure_of
 
@@ -219,7 +219,7 @@ def _from_registry() -> dict[str, Measure]:
     exact = [measure for measure in _LOOSE.values() if not measure.vague]
     known = {name for measure in exact for name in (*measure.levels, *measure.changes, *measure.gaps)}
     for name, column in COLUMNS.items():
-        if measure_of(name) == name and name not in known:
+        if measure_of(name) == name and name not in known and column.unit is not Unit.FLAG:
             for word in (*column.words, column.label.lower()):
                 columns[" ".join(re.findall(r"[\w/%]+", word.replace("'s", "")))].append(name)
     return {word: of_columns(*dict.fromkeys(names)) for word, names in columns.items()}

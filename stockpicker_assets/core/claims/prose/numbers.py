@@ -74,6 +74,9 @@ _YEAR = r"(?:19|20)\d\d\b(?![.,]\d|\s?(?:%|cr|lakh))"
 # The 50 of "50- and 200-day" or "its 50 and 200 day", but not of "an RSI of 50 and 200-day average".
 _EARLIER_LENGTH = rf"""(?:{_COUNT}-|(?<!of[ ])(?<!at[ ])(?<!is[ ])(?<!rsi[ ])
     (?:[1357]|6|20|30|50|90|100|one|three|five|six)\b)(?:,?[ ](?:and|or|&)[ ]|,[ ]|/)"""
+_BEFORE_MAY = "|".join(
+    rf"(?<=\b{word}[ -])" for word in ("in", "of", "late", "early", "mid", "since", "from")
+)
 _ANY_SCALE = "|".join(scale.replace(" ", "[ ]") for scale in sorted(_SCALES, key=len, reverse=True))
 _ANY_FRACTION = "|".join(name.replace(" ", "[- ]") for name in _FRACTIONS)
 
@@ -86,7 +89,8 @@ PATTERNS = {
     "period": rf"""(?:q(?P<quarter>[1-4])[ -]?)?(?:fy|fiscal(?:[ ]year)?)[ ]?(?:\d{{2,4}}[-–/])?
           (?P<fiscal>\d{{4}}|\d\d)\b
         | q(?P<lone_quarter>[1-4])\b(?:[ ]{_YEAR})? | 20\d\d[-–/](?P<split_year>\d\d)\b
-        | (?P<month>(?!may\b(?![ ]\d)){_MONTH})(?:[ -](?P<month_year>{_YEAR}))?(?P<of_quarter>[ -]quarter\b)?
+        | (?P<month>(?:{_BEFORE_MAY}|(?!may\b(?![ ]\d))){_MONTH})
+          (?:[ -](?P<month_year>{_YEAR}))?(?P<of_quarter>[ -]quarter\b)?
         | (?:(?<=in[ ])|(?<=since[ ])|(?<=for[ ])|(?<=during[ ])|(?<=by[ ]))(?P<year>{_YEAR})
         | (?P<quarterly>quarterly\b)""",
     "fraction": rf"""(?P<width>single|double|triple)[- ]digits?\b | (?P<decade>teen|[2-9]0)s\b

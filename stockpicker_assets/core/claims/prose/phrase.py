@@ -9,6 +9,7 @@ from stockpicker_assets.core.claims.prose.links import is_object, object_of, who
 from stockpicker_assets.core.claims.prose.sentence import NOTHING, PADDING, TIMES, Sentence
 from stockpicker_assets.core.claims.prose.tokens import Cue, Kind, Says, Token, Unit
 
+_BEFORE_SIZE = ("by", "of", "further", "another")
 QUIET = PADDING | TIMES
 OBJECTS = (Kind.YARDSTICK, Kind.USUAL, Kind.MEASURE, Kind.FIGURE)
 """What a value can be compared with."""
@@ -75,7 +76,7 @@ class Phrase:
     def _verb(self) -> Token:
         sentence = self.sentence
         word = sentence.before(self.lead, QUIET)
-        while word.text in ("by", "of", "further") or word.says(Says.LEVEL) or word.text.endswith("ly"):
+        while word.text in _BEFORE_SIZE or word.says(Says.LEVEL, Says.NEARNESS) or word.text.endswith("ly"):
             word = sentence.before(word, QUIET)
         if word.text == "at" and sentence.before(word).text.startswith(("grow", "grew", "compound")):
             return sentence.before(word)
@@ -150,6 +151,8 @@ class Phrase:
             return (Role.YARDSTICK,)
         if ahead.kind is Kind.PAST or self.previous.text == "from":
             return (Role.PAST,)
+        if self.listed[0] is not self.token and self.named_after is NOTHING:
+            return Phrase(self.listed[0], self.sentence).roles  # "Sector medians of 17% and 18%"
         return self._roles_before(opens_pair=ahead.kind is Kind.VERSUS)
 
     def _roles_before(self, opens_pair: bool) -> tuple[Role, ...]:

@@ -168,7 +168,7 @@ def _gaps(phrase: Phrase, owner: Token) -> list[Sense]:
                 SECTOR,
             )
         ]
-    if against.kind not in OBJECTS:
+    if against.kind not in OBJECTS or (word.text == "off" and against.measure == measures.PRICE):
         return [Sense(owner.measure, Role.CHANGE, cue)]
     subject = nearest(word, sentence, lambda token: token is not against and not token.measure.incidental)
     is_paired = len(phrase.listed) > 1 and owner in listed_with(subject, sentence, -1)

@@ -39,6 +39,7 @@ def _small_word(token: Token, sentence: Sentence) -> Settled:
             return [Token(Kind.PREPOSITION, token.text)]
         case "it" | "them" | "both" if sentence.before(token, ()).says(Says.COMPARISON):
             marks = [other for other in sentence.walk(token, -1, ()) if other.measure.mark]
+            marks.sort(key=lambda mark: not mark.measure.gaps)  # An average before a word for what it does.
             is_pronoun = marks and sentence.after(token, ()).kind is not Kind.MEASURE
             return [marks[0].naming(marks[0].measure)] if is_pronoun else None
         case "high" | "low" if sentence.about_price and (link := sentence.after(token, ())).text == "of":
@@ -55,7 +56,13 @@ def _small_word(token: Token, sentence: Sentence) -> Settled:
             return [Token(Kind.YARDSTICK, token.text)]
         case word if word.endswith("makers") and token.kind is Kind.WORD:
             return [Token(Kind.YARDSTICK, word)]
-        case "crossed" | "past" if sentence.after(token, ()).kind is Kind.FIGURE:
+        case "off" if (
+            sentence.after(token, (Kind.HEDGE,)).figure.unit is Unit.PERCENT and sentence.about_price
+        ):
+            return [Token(Kind.CUE, token.text, cue=Cue(Says.MOVE, -1))]
+        case "off" if sentence.after(token).kind is Kind.FIGURE:
+            return [Token(Kind.WORD, token.text)]
+        case "crossed" | "passed" | "past" if sentence.after(token).kind is Kind.FIGURE:
             return [Token(Kind.CUE, token.text, cue=Cue(Says.COMPARISON, 1))]
     return None
 
@@ -146,6 +153,9 @@ def _mark(token: Token, sentence: Sentence) -> Settled:
         return [Token(Kind.WORD, token.text)]
     if token.measure in (measures.YEAR_HIGH, measures.YEAR_LOW):
         is_there = sentence.about_price and verb in ("at", "new", "fresh", "hit", "making", "touched")
+        is_there = is_there and not any(
+            other.kind is Kind.FIGURE for other in list(sentence.walk(token, -1))[:5]
+        )
         return [Token(Kind.CUE, verb, cue=Cue(Says.NEARNESS, 1)), token] if is_there else None
     way = _MARK_VERBS.get(verb)
     return [Token(Kind.CUE, verb, cue=Cue(Says.COMPARISON, way)), token] if way else None

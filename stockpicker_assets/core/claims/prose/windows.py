@@ -7,6 +7,7 @@ from stockpicker_assets.core.claims.prose import measures
 from stockpicker_assets.core.claims.prose.sentence import Sentence
 from stockpicker_assets.core.claims.prose.tokens import Figure, Kind, Measure, Token, Unit, Window
 
+_EXTREMES = ("high", "low", "top", "bottom")
 _WINDOW_IN_NAME = re.compile(r"sma(\d+)|_(\d+)([dwy])(?:_|$)")
 # The days that people mean by each window: a week is five trading days or seven calendar days.
 _SAME_WINDOW = {5: (5, 7), 7: (5, 7), 30: (28, 31), 90: (84, 93), 364: (360, 366), 365: (360, 366)}
@@ -45,10 +46,10 @@ def settle_window(token: Token, sentence: Sentence) -> list[Token]:
     if head.measure.mark or head.kind is Kind.USUAL or _is_bare_average(token, sentence):
         if _is_about_volume(token, head, sentence):
             return [Token(Kind.USUAL, "average")]
-    elif head.text not in ("high", "low"):
+    elif head.text not in _EXTREMES:
         return _age(token) if _is_age(token, sentence) else [token]
-    if head.text in ("high", "highs", "peak", "low", "lows"):
-        yearly = measures.YEAR_LOW if head.text.startswith("low") else measures.YEAR_HIGH
+    if head.text in (*_EXTREMES, "highs", "peak", "lows"):
+        yearly = measures.YEAR_LOW if head.text.startswith(("low", "bottom")) else measures.YEAR_HIGH
         return [token.naming(yearly if min(token.window.days) >= 360 else measures.EXTREME, head.text)]
     if head.measure.mark and head.measure != measures.AVERAGE:
         return [head.naming(head.measure)]
@@ -72,7 +73,7 @@ def _head(window: Token, sentence: Sentence) -> Token:
 
 
 def _is_joined(token: Token, sentence: Sentence) -> bool:
-    is_head = token.measure.mark or token.kind is Kind.USUAL or token.text in ("high", "low")
+    is_head = token.measure.mark or token.kind is Kind.USUAL or token.text in _EXTREMES
     return is_head and sentence.before(token, ()).kind is Kind.WINDOW
 
 
@@ -95,7 +96,11 @@ def _is_about_volume(window: Token, head: Token, sentence: Sentence) -> bool:
     subject = next(earlier, None)
     if head.kind is not Kind.USUAL or subject is None:
         return False
-    return subject.measure == measures.VOLUME or sentence.before(window).figure.unit is Unit.TIMES
+    return (
+        subject.measure == measures.VOLUME
+        or subject.text == "turnover"
+        or sentence.before(window).figure.unit is Unit.TIMES
+    )
 
 
 def _is_age(window: Token, sentence: Sentence) -> bool:

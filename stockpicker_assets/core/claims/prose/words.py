@@ -20,8 +20,8 @@ _CUES = {
         clear of its, eclipses, overtook, more quickly, north of, at least, upwards of, atop, on top of,
         bullish side of, right side of, reclaimed, beyond, dwarfs, >, >=""",
     Cue(Says.COMPARISON, -1): """below, under, beneath, underneath, lower, less, fewer, smaller,
-        lighter, slimmer, quieter, slower, more slowly, narrower, thinner, short of, shy of, south of,
-        bearish side of, wrong side of, at most, undercuts, fraction of, off, within, <, <=""",
+        lighter, slimmer, quieter, slower, more slowly, narrower, thinner, short of, shy of, adrift of,
+        south of, bearish side of, wrong side of, at most, undercuts, fraction of, off, within, <, <=""",
     Cue(
         Says.COMPARISON, 1, judges=True
     ): """beats, beat, beating, better, stronger, ahead of, ahead, superior, outperforms, outperform,
@@ -147,7 +147,8 @@ _SMALL_WORDS = {
         relative to, than, next to""",
     Kind.NEGATION: """not, not yet, no, never, neither, nor, without, hardly, no longer, fails to,
         failed to, fail to, failing to, yet to, rather than, instead of, lacks, lack of, anything but,
-        cannot, out of, well clear of, away from, unable to, stopped, ceased, none, nothing""",
+        cannot, out of, well clear of, away from, unable to, shrugged off, shrugs off, shrugging off,
+        ignored, stopped, ceased, none, nothing""",
     Kind.HEDGE: """about, around, roughly, approximately, approx, nearly, almost, some, circa, c, ~, ≈,
         practically, virtually, broadly, or so""",
     Kind.SOFTENER: """only, just, barely, mere, merely, slightly, slight, marginally, marginal, a touch,
