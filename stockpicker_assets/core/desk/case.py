@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from schemas.claims import Direction
-from schemas.columns import Lane
+from schemas.columns import Lane, reasons
 from schemas.desk import Risk
 from schemas.dossier import PublishedClaim
 from stockpicker_assets.core.desk.figures import Figures
@@ -31,7 +31,7 @@ def ranked(claims: Iterable[PublishedClaim]) -> list[PublishedClaim]:
 
 
 def risks_to(call: str, standing: Sequence[PublishedClaim], figures: Figures) -> list[Risk]:
-    """The claims that speak against the call, then what the price's own record warns of."""
+    """The claims that speak against the call, then what the figures themselves warn of."""
     side = Direction.POSITIVE if call == "sell" else Direction.NEGATIVE
     against = ranked(claim for claim in standing if claim.direction is side)
     claimed = {
@@ -46,6 +46,11 @@ def risks_to(call: str, standing: Sequence[PublishedClaim], figures: Figures) ->
 
 def _warnings(figures: Figures, any_fall: bool) -> Iterator[tuple[str, str]]:
     """With `any_fall`, even a shallow one counts: no share is without the risk of its own price."""
+    # No claim can test a ratio that has no meaning, so no analyst can raise these two.
+    if figures.why_missing("pb") == reasons.NEGATIVE_EQUITY:
+        yield "pb", "Its equity is negative: it owes more than it owns."
+    if figures.why_missing("pe") == reasons.LOSS:
+        yield "pe", "It made a loss, so it has no P/E."
     fall, beta, band = map(figures.get, ("worst_drawdown_1y_pct", "beta_1y", "price_band_pct"))
     if fall is not None and fall < (0 if any_fall else DEEP_FALL_PCT):
         yield "worst_drawdown_1y_pct", f"Within the last year the price fell {-fall:.1f}% from a peak."
