@@ -14,7 +14,7 @@ def test_an_export_gives_back_the_stored_numbers_exactly(command, sample_home, f
     stored = pd.read_parquet(next(sample_home.glob("snapshots/*/indicator_rows.parquet")))
     result = command("export", "indicator_rows", "--format", format, home=sample_home)
     read = {
-        "csv": lambda: pd.read_csv(io.BytesIO(result.data), float_precision="round_trip"),
+        "csv": lambda: pd.read_csv(io.BytesIO(result.data), engine="pyarrow"),
         "json": lambda: pd.DataFrame(result.json),
         "parquet": lambda: pd.read_parquet(io.BytesIO(result.data)),
     }[format]()

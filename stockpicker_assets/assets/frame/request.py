@@ -22,15 +22,25 @@ KIND_TAG = "stockpicker/kind"
 class RequestResource(dg.ConfigurableResource):
     """The options of `stockpicker run`, for Dagster's launchpad and schedules."""
 
-    source: str | None = Field(None, description="sample, files, upstox or yahoo.")
-    data: str | None = Field(None, description="A data folder's absolute path.")
-    universe: str | None = Field(None, description="A file's absolute path, all, or SYM,SYM.")
-    config: str | None = Field(None, description="A settings file. Default: settings.toml in the home.")
-    set: list[str] | None = Field(None, description="Settings as KEY=VALUE.")
-    model: str | None = Field(None, description="offline, anthropic, local:NAME, groq:NAME or gemini:NAME.")
-    ceiling: float | None = Field(None, description="Refuse a plan whose worst case is above this, in USD.")
-    approve: str | None = Field(None, description="The hash of the spend plan that this run may spend.")
-    standing: bool = Field(False, description="Approve any plan within the standing limits of the settings.")
+    source: str | None = Field(default=None, description="sample, files, upstox or yahoo.")
+    data: str | None = Field(default=None, description="A data folder's absolute path.")
+    universe: str | None = Field(default=None, description="A file's absolute path, all, or SYM,SYM.")
+    config: str | None = Field(
+        default=None, description="A settings file. Default: settings.toml in the home."
+    )
+    set: list[str] | None = Field(default=None, description="Settings as KEY=VALUE.")
+    model: str | None = Field(
+        default=None, description="offline, anthropic, local:NAME, groq:NAME or gemini:NAME."
+    )
+    ceiling: float | None = Field(
+        default=None, description="Refuse a plan whose worst case is above this, in USD."
+    )
+    approve: str | None = Field(
+        default=None, description="The hash of the spend plan that this run may spend."
+    )
+    standing: bool = Field(
+        default=False, description="Approve any plan within the standing limits of the settings."
+    )
 
     def run_for(self, context: dg.AssetExecutionContext, home: Home) -> Run:
         """The command line records a run before it starts. Any other is recorded by its first step."""

@@ -1,8 +1,8 @@
 import gzip
 import hashlib
 import json
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -49,8 +49,12 @@ def test_a_ledger_line_that_a_crash_cut_short_never_counted(home):
 
 def test_processes_that_append_at_once_make_one_chain(tmp_path):
     ledger = FileLedger(tmp_path / "ledger.jsonl")
-    with ProcessPoolExecutor(4, mp_context=get_context("spawn")) as pool:
-        list(pool.map(ledger.append, ["note"] * 400, [None] * 400, chunksize=20))
+    program = (
+        "import pathlib, sys; from resources.governance.ledger import FileLedger; "
+        "[FileLedger(pathlib.Path(sys.argv[1])).append('note', None) for _ in range(500)]"
+    )
+    writers = [subprocess.Popen([sys.executable, "-c", program, ledger.path]) for _ in range(4)]
+    assert [writer.wait() for writer in writers] == [0] * 4
 
     previous = "0" * 64
     for number, line in enumerate(ledger.path.read_text().splitlines(), start=1):
@@ -61,4 +65,4 @@ def test_processes_that_append_at_once_make_one_chain(tmp_path):
             json.dumps(entry, sort_keys=True, separators=(",", ":")).encode()
         ).hexdigest()
         assert stated == previous
-    assert number == 400
+    assert number == 2000
