@@ -170,9 +170,13 @@ def _recording_failure(run: Run, asset: str) -> Iterator[None]:
             yield
         except OSError as error:
             raise storage_error(error) from error
-    except Exception as error:
-        known = isinstance(error, StockpickerError)
-        message = str(error) if known else f"{asset} met a bug: {type(error).__name__}. See Dagster's log."
+    except BaseException as error:
+        if isinstance(error, StockpickerError):
+            message = str(error)
+        elif isinstance(error, Exception):
+            message = f"{asset} met a bug: {type(error).__name__}. See Dagster's log."
+        else:
+            message = f"The run was interrupted at {asset}."
         with suppress(OSError):  # On a full disk even this cannot be written.
             run.put_failure(
                 Failure(asset=asset, exit_status=getattr(error, "exit_status", 1), message=message)

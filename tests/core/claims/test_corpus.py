@@ -22,7 +22,7 @@ def test_the_claims_that_it_was_tuned_on_are_nearly_all_judged_as_labelled():
 
 
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("held_out*.txt")), ids=lambda path: path.stem)
-def test_the_claims_that_were_held_out_stay_within_the_targets_now_that_they_are_known(path):
+def test_the_claims_that_were_held_out_stay_within_the_targets(path):
     rates = measure(path)
 
     assert len(rates.faulty_upheld) <= 0.02 * rates.faulty
