@@ -4,9 +4,10 @@ import atexit
 import fcntl
 import re
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 
@@ -58,6 +59,25 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
         _ = instance.run_storage, instance.event_log_storage
     with instance:
         yield instance
+
+
+@contextmanager
+def event_logs_held_open(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+    """Keep an idle connection to the two SQLite files that a run's events go to.
+
+    Dagster connects anew for each event, and whenever the last connection closes, SQLite folds its
+    write-ahead log into the file and deletes it. This way that happens once. Each event is still synced.
+    """
+    from dagster._core.storage.event_log import SqliteEventLogStorage
+
+    storage = instance.event_log_storage
+    with ExitStack() as connections:
+        if isinstance(storage, SqliteEventLogStorage):
+            for shard in ("index", run_id):
+                with suppress(sqlite3.Error):  # Dagster meets the same fault next, and reports it.
+                    idle = connections.enter_context(closing(sqlite3.connect(storage.path_for_shard(shard))))
+                    idle.executescript("PRAGMA journal_mode=WAL; SELECT count(*) FROM sqlite_master")
+        yield
 
 
 def _more_settings(home: Home) -> AbstractContextManager[str]:

@@ -16,7 +16,7 @@ from schemas.runs import RunRequest
 from stockpicker_assets.assets.frame.lineage import with_ancestors
 from stockpicker_assets.assets.frame.request import KIND_TAG, RUN_TAG, start_run
 from stockpicker_assets.definitions import defs
-from stockpicker_assets.services.instance import open_instance
+from stockpicker_assets.services.instance import event_logs_held_open, open_instance
 
 Assets = str | tuple[str, ...] | None
 
@@ -64,7 +64,8 @@ def launch(
 
             execute_on_a_worker(home.cluster, instance, definition, run, assets, config, tags)
         else:
-            _execute_here(instance, definition, run, assets, config, tags)
+            with event_logs_held_open(instance, run.id):
+                _execute_here(instance, definition, run, assets, config, tags)
     run.put_document(ENDING, b"planned" if until else b"done")
     progress.finish()
     return run
