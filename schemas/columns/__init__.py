@@ -1,5 +1,7 @@
 """The column registry. Schemas, prompts, the claim checker, labels and the data dictionary derive from it."""
 
+from functools import cache
+
 from schemas.columns.column import CORE_LANES, Better, Column, Lane, Unit, money
 from schemas.columns.fundamental import FUNDAMENTAL, RATIOS
 from schemas.columns.levels import LEVELS
@@ -33,6 +35,7 @@ COLUMNS: dict[str, Column] = {
 _BORROWED = {Lane.NEWS: PRICE_COLUMNS, Lane.PEERS: COMPARED}
 
 
+@cache
 def testable_in(lane: Lane) -> tuple[str, ...]:
     """The columns that a lane's analyst sees and may test.
 

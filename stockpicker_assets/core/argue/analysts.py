@@ -34,10 +34,14 @@ def analyst_calls(snapshot: Snapshot, symbols: Sequence[str], settings: Settings
 
 
 def run_analysts(
-    door: ModelDoor, snapshot: Snapshot, symbols: Sequence[str], settings: Settings
+    door: ModelDoor,
+    snapshot: Snapshot,
+    symbols: Sequence[str],
+    settings: Settings,
+    casebook: Casebook | None = None,
 ) -> tuple[Answer, ...]:
     """One answer for each company and lane, whatever became of its calls."""
-    casebook = Casebook(snapshot, symbols, settings)
+    casebook = casebook or Casebook(snapshot, symbols, settings)
     calls = _calls(casebook, symbols, settings)
     heard = iter(door.each(lambda call: _hear(door, call, casebook), filter(None, calls.values())))
     return tuple(

@@ -56,18 +56,26 @@ def auditor_slots(snapshot: Snapshot, symbols: Sequence[str], settings: Settings
 
 
 def run_auditor(
-    door: ModelDoor, snapshot: Snapshot, hearing: Hearing, symbols: Sequence[str], settings: Settings
+    door: ModelDoor,
+    snapshot: Snapshot,
+    hearing: Hearing,
+    symbols: Sequence[str],
+    settings: Settings,
+    casebook: Casebook | None = None,
 ) -> tuple[Answer, ...]:
     """One answer for each batch. A batch with no standing claim needs no call."""
-    casebook = Casebook(snapshot, symbols, settings)
+    casebook = casebook or Casebook(snapshot, symbols, settings)
+    calls = {}
+    for batch in batches(symbols):
+        briefs = [brief for symbol in batch if (brief := _brief(casebook, hearing, symbol))["claims"]]
+        calls[batch] = _call(briefs, casebook, settings) if briefs else None
 
     def audit(batch: tuple[str, ...]) -> Answer:
-        briefs = [brief for symbol in batch if (brief := _brief(casebook, hearing, symbol))["claims"]]
-        if not briefs:
-            return Answer(lane=AUDIT_LANE, symbols=batch, status="nothing_to_read")
-        return _hear(door, _call(briefs, casebook, settings), batch)
+        if call := calls[batch]:
+            return _hear(door, call, batch)
+        return Answer(lane=AUDIT_LANE, symbols=batch, status="nothing_to_read")
 
-    return tuple(door.each(audit, batches(symbols)))
+    return tuple(door.each(audit, calls))
 
 
 def _brief(casebook: Casebook, hearing: Hearing, symbol: str) -> Brief:

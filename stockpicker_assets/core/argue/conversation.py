@@ -44,8 +44,8 @@ class Conversation:
         self.calls: list[str] = []
 
     def ask(self, call: ModelCall) -> Turn:
-        self.calls.append(call.digest())
         reply = self._door.ask(call)
+        self.calls.append(call.digest())
         if reply.failure:
             return Turn(call, failure=reply.failure)
         try:

@@ -17,10 +17,10 @@ from schemas.snapshot import Manifest, Snapshot
 from schemas.tables.screen import THEMES
 from stockpicker_assets.core.argue.analysts import run_analysts
 from stockpicker_assets.core.argue.auditor import run_auditor
+from stockpicker_assets.core.argue.briefs import Casebook
 from stockpicker_assets.core.backtest.history import History
 from stockpicker_assets.core.claims.audit import apply_audits
 from stockpicker_assets.core.claims.check import check_answers
-from stockpicker_assets.core.claims.facts import Facts
 from stockpicker_assets.core.desk.calls import final_calls
 from stockpicker_assets.core.evidence.index import evidence_index
 from stockpicker_assets.core.indicators.health import Health
@@ -54,9 +54,10 @@ def _argue(
     tables = {"indicator_rows": rows, "evidence_index": evidence_index(market, rows, symbols, traced=False)}
     tables |= {"candles": market.candles, "fundamentals": market.fundamentals, "news": market.news}
     snapshot = Snapshot("", Manifest(date=market.date, source="history", files={}), tables.__getitem__)
-    facts = Facts.from_snapshot(snapshot, settings)
-    hearing = check_answers(run_analysts(door, snapshot, symbols, settings), facts)
-    hearing = apply_audits(hearing, run_auditor(door, snapshot, hearing, symbols, settings), facts)
+    casebook = Casebook(snapshot, symbols, settings)
+    hearing = check_answers(run_analysts(door, snapshot, symbols, settings, casebook), casebook.facts)
+    audits = run_auditor(door, snapshot, hearing, symbols, settings, casebook)
+    hearing = apply_audits(hearing, audits, casebook.facts)
     upheld = [one for one in hearing.claims if one.verdict is Verdict.UPHELD and one.target is None]
     return {
         decision.symbol: (

@@ -34,4 +34,6 @@ class Figures:
 
 def figures_of(rows: pd.DataFrame, symbols: Iterable[str]) -> dict[str, Figures]:
     chosen = rows[rows["symbol"].isin(list(symbols))]
-    return {row["symbol"]: Figures(row) for row in chosen.to_dict("records")}
+    names = rows.columns.tolist()
+    records = (dict(zip(names, cells, strict=True)) for cells in chosen.to_numpy(object).tolist())
+    return {row["symbol"]: Figures(row) for row in records}

@@ -33,7 +33,7 @@ def positions(values: pd.Series, among: Iterable[str]) -> np.ndarray:
     place = {name: at for at, name in enumerate(_as_list(among))}
     labelled = isinstance(values.dtype, pd.CategoricalDtype)
     names = values.dtype.categories.tolist() if labelled else values.tolist()
-    found = np.array([*(place.get(name, -1) for name in names), -1])
+    found = np.array([place.get(name, -1) for name in names] + [-1])
     return found.take(values.array.codes) if labelled else found[:-1]
 
 
