@@ -1,9 +1,11 @@
 """Testing watched claims on a snapshot."""
 
+import datetime as dt
 import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from schemas.columns import COLUMNS, Lane, Unit
@@ -40,7 +42,7 @@ class _Later:
     def __init__(self, snapshot: Snapshot, facts: Facts) -> None:
         self._snapshot, self._facts = snapshot, facts
         self._symbols = current_symbols(snapshot.table("instrument_master"))
-        self._closes: dict[str, pd.Series] = {}
+        self._closes: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
     def row(self, thesis: Thesis) -> dict[str, Any]:
         # The ticker goes first, because a split changes the ISIN.
@@ -99,20 +101,23 @@ class _Later:
         """The close of the claim's day as this snapshot has it, over that close as it was then."""
         if not any(map(_is_price, falsifier.columns)):
             return 1.0
-        until_then = self._closes_of(symbol).loc[: pd.Timestamp(thesis.price_date or thesis.made_on)]
+        until_then = self._closes_until(symbol, thesis.price_date or thesis.made_on)
         if thesis.close and len(until_then):
-            factor = float(until_then.iloc[-1]) / thesis.close
+            factor = float(until_then[-1]) / thesis.close
             return 1.0 if abs(factor - 1) < SAME_BASIS else factor
         if _has_price_limit(falsifier):
             raise FalsifierError("the price history does not reach that day, so a split cannot be ruled out")
         return 1.0
 
-    def _closes_of(self, symbol: str) -> pd.Series:
+    def _closes_until(self, symbol: str, date: dt.date) -> np.ndarray:
         if symbol not in self._closes:
             candles = self._snapshot.table("candles")
-            own = candles.loc[candles["symbol"] == symbol, ["date", "close"]]
-            self._closes[symbol] = own.set_index("date")["close"].sort_index()
-        return self._closes[symbol]
+            own = np.flatnonzero(candles["symbol"] == symbol)
+            dates, closes = (candles[name].to_numpy()[own] for name in ("date", "close"))
+            order = dates.argsort()
+            self._closes[symbol] = dates[order], closes[order]
+        dates, closes = self._closes[symbol]
+        return closes[: dates.searchsorted(np.datetime64(date), "right")]
 
 
 def _is_price(column: str) -> bool:
