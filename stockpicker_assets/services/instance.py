@@ -14,6 +14,7 @@ from pathlib import Path
 import dagster as dg
 
 from resources.home import Home
+from schemas.errors import ServiceError
 
 INSTANCE_SETTINGS = """\
 telemetry:
@@ -49,6 +50,27 @@ def _link_to(folder: Path) -> Path:
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     folder = instance_folder(home)
+    try:
+        with _set_up(home, folder) as instance:
+            yield instance
+    except Exception as error:
+        fault = _sqlite_fault(error)
+        if fault is None:
+            raise
+        raise ServiceError(
+            f"Dagster cannot write its history in {folder}: {fault}. If the disk is full, free some space, "
+            "for example with `stockpicker prune`, and run again: finished work is kept."
+        ) from None
+
+
+def _sqlite_fault(error: BaseException | None) -> sqlite3.OperationalError | None:
+    """SQLAlchemy and Dagster each wrap SQLite's own error in theirs."""
+    while error is not None and not isinstance(error, sqlite3.OperationalError):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def _set_up(home: Home, folder: Path) -> dg.DagsterInstance:
     # Two processes that create Dagster's tables at once collide.
     with (folder / "setup.lock").open("ab") as lock, _more_settings(home) as more:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -57,8 +79,7 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
             (folder / "dagster.new").replace(folder / "dagster.yaml")
         instance = dg.DagsterInstance.from_config(str(folder))
         _ = instance.run_storage, instance.event_log_storage
-    with instance:
-        yield instance
+    return instance
 
 
 @contextmanager

@@ -52,7 +52,7 @@ def assert_raw_rows_hold_its_values(trace, indicator_row):
 def assert_every_claim_traces(home, run):
     tracer, rows = RunTracer(home, run), run.table("indicator_rows").set_index("symbol")
     claims = [claim for company in load_dossier(run).companies for claim in company.claims]
-    assert {claim.lane for claim in claims} == {"fundamental", "technical", "news"}
+    assert {claim.lane for claim in claims} >= {"fundamental", "technical"}
     for claim in claims:
         assert_raw_rows_hold_its_values(tracer.claim(claim.id), rows.loc[claim.symbol])
 

@@ -88,7 +88,7 @@ def test_the_next_run_gives_the_same_dossier_and_pays_for_no_finished_call_again
         status, errors = run_into_a_fault(home, server.environment, point)
         dossier = stockpicker_json(*RUN, env=server.environment)
 
-    assert "Traceback" not in errors
+    assert "Traceback" not in errors, errors
     assert status <= 0 or "disk" in errors, errors
     assert dossier["receipt"]["body"] == undisturbed
     assert verify(home).problems == ()
