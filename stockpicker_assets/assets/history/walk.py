@@ -114,7 +114,6 @@ class _Line:
 def _work(parent: _Line) -> None:
     history, settings, argued = parent.receive()
     gc.freeze()  # What is loaded by now lives to the end, so collections need not walk it.
-    gc.set_threshold(100_000, 20, 100)  # A date makes many objects and few cycles.
     while True:
         date = parent.receive()
         try:
