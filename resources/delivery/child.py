@@ -21,7 +21,7 @@ def serve(url: str, seal_level: str, timeout_seconds: float) -> None:
 
     client = http_client(url, timeout_seconds)
     seal(seal_level, (), _BANNED_IMPORTS)
-    pipe.send(sys.stdout.buffer, {})
+    pipe.tell_parent({})
 
     def post(method: str, fields: dict[str, Any], name: str | None, data: bytes) -> tuple[pipe.Header, bytes]:
         if method not in METHODS:
@@ -40,7 +40,7 @@ def serve(url: str, seal_level: str, timeout_seconds: float) -> None:
         return {"status": response.status_code, "left": True}, response.content
 
     while message := pipe.receive(sys.stdin.buffer):
-        pipe.send(sys.stdout.buffer, *post(**message[0], data=message[1]))
+        pipe.tell_parent(*post(**message[0], data=message[1]))
     relay.close()
 
 

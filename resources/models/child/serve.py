@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 Tasks = dict[str, Callable[..., Outcome]]
 _BANNED_IMPORTS = ("resources.sources", "stockpicker_assets", "dagster")
-_writing = threading.Lock()
 
 
 def main() -> None:
@@ -31,9 +30,9 @@ def main() -> None:
     try:
         tasks, relay = prepare(**first[0])
     except (OSError, RuntimeError) as error:
-        _tell({"problem": str(error)})
+        pipe.tell_parent({"problem": str(error)})
         return
-    _tell({})
+    pipe.tell_parent({})
     while message := pipe.receive(sys.stdin.buffer):
         header, body = message
         work = (header["number"], tasks[header["task"]], orjson.loads(body))
@@ -86,12 +85,4 @@ def _answer(number: int, task: Callable[..., Outcome], details: dict[str, Any]) 
         body = orjson.dumps(task(**details))
     except Exception as error:  # The parent waits for an answer, and it alone can redact and report one.
         body = orjson.dumps(Outcome(failure=f"The model process failed: {error!r}", stop_status=1))
-    _tell({"number": number}, body)
-
-
-def _tell(header: pipe.Header, body: bytes = b"") -> None:
-    with _writing:
-        try:
-            pipe.send(sys.stdout.buffer, header, body)
-        except BrokenPipeError:
-            os._exit(0)
+    pipe.tell_parent({"number": number}, body)

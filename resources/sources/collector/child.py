@@ -3,7 +3,6 @@
 import importlib
 import os
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -74,21 +73,19 @@ class Fetcher:
 
 
 def main() -> None:
-    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    requests = sys.stdin.buffer
     if (opening := pipe.receive(requests)) is None:
         return
     setup = opening[0]
     service: Service = importlib.import_module(setup["module"]).SERVICE
     fetcher = Fetcher(service, setup["address"], setup["timeout"])
     confine(service.hosts(setup["address"]))
-    sending = threading.Lock()
 
     def work(order: dict[str, Any]) -> None:
         header, body = fetcher.answer(Read(order["capability"], order["params"]))
-        with sending:
-            pipe.send(replies, header | {"id": order["id"]}, body)
+        pipe.tell_parent(header | {"id": order["id"]}, body)
 
-    pipe.send(replies, {"ready": True})
+    pipe.tell_parent({"ready": True})
     workers = ThreadPoolExecutor(service.connections)
     while message := pipe.receive(requests):
         workers.submit(work, message[0])
