@@ -96,14 +96,23 @@ def median_cost(command: Sequence[str], repeats: int = 3) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_gb for cost in costs))
 
 
-@cache
 def empty_graph_seconds() -> float:
     """The daily job's assets with empty bodies, in one process, start-up included."""
-    return median_cost([sys.executable, "-m", "benchmarks._empty_graph"]).seconds
+    return _side_by_side()[0]
+
+
+def real_run_cost() -> Cost:
+    """`stockpicker run` on the real Nifty 500 with the offline analyst."""
+    return _side_by_side()[1]
 
 
 @cache
-def real_run_cost() -> Cost:
-    """`stockpicker run` on the real Nifty 500 with the offline analyst."""
+def _side_by_side() -> tuple[float, Cost]:
+    """The two take turns, so that a slow spell of the machine falls on both."""
     real_data("nse")
-    return median_cost([STOCKPICKER, *REAL_RUN])
+    commands = [sys.executable, "-m", "benchmarks._empty_graph"], [STOCKPICKER, *REAL_RUN]
+    empty, real = zip(*([median_cost(each, repeats=1) for each in commands] for _ in range(5)), strict=True)
+    typical = statistics.median(cost.seconds for cost in real)
+    return statistics.median(cost.seconds for cost in empty), Cost(
+        typical, max(cost.peak_gb for cost in real)
+    )
