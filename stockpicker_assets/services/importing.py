@@ -106,8 +106,11 @@ class _Batch:
         pieces = [table for table in self._facts.pop(name, []) if table.num_rows]
         if not pieces:
             return kept
-        read = pa.concat_tables(pieces, promote_options="permissive").unify_dictionaries().combine_chunks()
-        return stacked(kept, FACTS[name].conform(read.to_pandas(split_blocks=True)))
+        read = pa.concat_tables(pieces, promote_options="permissive")
+        del pieces  # Each column's chunks are then freed as soon as pandas has it.
+        frame = read.to_pandas(split_blocks=True, self_destruct=True, use_threads=False)
+        pa.default_memory_pool().release_unused()  # NumPy, which works on it next, has another allocator.
+        return stacked(kept, FACTS[name].conform(frame))
 
     def findings(self) -> Findings:
         return Findings({**self._known, **self.new}, [*self._unused, *self._row_reasons()], notes=self._notes)

@@ -76,9 +76,10 @@ def adjusted(
             f"Taken to be downloaded on their last day, and so adjusted for splits and bonuses after it: "
             f"{some(map(findings.name, assumed))}. A bhavcopy of any day that they cover would settle it."
         )
-    scaled = {name: prices[name].to_numpy() * scale for name in PRICES}
-    factor = np.where(np.isnan(given), total, given * scale)
-    return prices.assign(**scaled, volume=np.round(prices["volume"] / scale), adj_factor=factor), applied
+    # As Series, since pandas would copy each array once more.
+    factor = pd.Series(np.where(np.isnan(given), total, given * scale), prices.index, copy=False)
+    scaled = {name: prices[name] * scale for name in PRICES} if (scale != 1).any() else {}
+    return prices.assign(**scaled, volume=(prices["volume"] / scale).round(), adj_factor=factor), applied
 
 
 def _events(

@@ -42,7 +42,8 @@ def build_tables(
     # A run applies what the folder's own table marks as not applied, so that must not be done here too.
     deferred = own.actions[(own.actions["applied"] == "false") & own.actions["kind"].isin(SHARE_COUNT_KINDS)]
     due = actions[~_nights(actions).isin(_nights(deferred))]
-    prices, applied = adjusted(candles.in_order(prices, series, findings), due, findings)
+    prices = candles.in_order(prices, series, findings)
+    prices, applied = adjusted(prices, due, findings)
     prices = candles.one_a_day(prices, findings)
     actions = actions.assign(applied=applied.reindex(actions.index, fill_value=False))
     priced = set(prices["symbol"].unique())

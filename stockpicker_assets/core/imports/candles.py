@@ -23,7 +23,8 @@ def in_order(prices: pd.DataFrame, series: tuple[str, ...], findings: Findings) 
         prices
     )
     key = _company_days(prices) * (int(trust.max()) + 1) + trust
-    return prices.take(np.argsort(key, kind="stable")).reset_index(drop=True)
+    order = np.argsort(key, kind="stable")
+    return pd.DataFrame({name: prices[name].array.take(order) for name in prices}, copy=False)
 
 
 def one_a_day(prices: pd.DataFrame, findings: Findings) -> pd.DataFrame:
