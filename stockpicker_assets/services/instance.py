@@ -65,9 +65,13 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
 
 def _sqlite_fault(error: BaseException | None) -> sqlite3.OperationalError | None:
     """SQLAlchemy and Dagster each wrap SQLite's own error in theirs."""
-    while error is not None and not isinstance(error, sqlite3.OperationalError):
+    seen = []  # A step's error and Dagster's failure name each other, so the chain can be a ring.
+    while error is not None and error not in seen:
+        if isinstance(error, sqlite3.OperationalError):
+            return error
+        seen.append(error)
         error = error.__cause__ or error.__context__
-    return error
+    return None
 
 
 def _set_up(home: Home, folder: Path) -> dg.DagsterInstance:

@@ -4,7 +4,9 @@ from contextlib import closing
 from pathlib import Path
 
 import dagster as dg
+import pytest
 
+from schemas.errors import InputError, ServiceError
 from stockpicker_assets.services.instance import event_logs_held_open, open_instance
 
 
@@ -21,3 +23,14 @@ def test_held_event_logs_show_each_event_at_once_and_are_folded_in_at_the_end(ho
             assert log.exists()
         assert not log.exists()
         assert len(instance.all_logs(run_id)) == 1
+
+
+def test_sqlite_s_fault_is_explained_and_any_other_error_passes_through(home):
+    wrapped, ring, other = RuntimeError(), InputError("Mine."), RuntimeError()
+    wrapped.__cause__ = sqlite3.OperationalError("database or disk is full")
+    ring.__context__, other.__cause__ = other, ring
+
+    with pytest.raises(ServiceError, match="disk is full"), open_instance(home):
+        raise wrapped
+    with pytest.raises(InputError, match="Mine"), open_instance(home):
+        raise ring
