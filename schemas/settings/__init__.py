@@ -14,6 +14,9 @@ from schemas.settings.scoring import ScoringSettings
 from schemas.settings.screen import GateSettings, RankSettings
 from schemas.settings.themes import ThemeSettings
 
+OUTSIDE_THE_DOSSIER = {"budget", "collect", "delivery", "backtest", "themes"}
+"""Sections that shape no prompt and no result once the snapshot is frozen. Some hold paths or addresses."""
+
 
 class Settings(Record):
     files: FileSettings = Field(default_factory=FileSettings)

@@ -27,7 +27,6 @@ def plan_and_run(
     after: Assets = None,
     plan_asset: str = "spend_plan",
     documents: Mapping[str, bytes] | None = None,
-    run_id: str | None = None,
 ) -> Run:
     """Takes `launch`'s arguments. The budget checks the hash again before any ticket is issued."""
 
@@ -43,7 +42,6 @@ def plan_and_run(
             until=until,
             approve=approve,
             documents=documents,
-            run_id=None if until else run_id,
         )
 
     if approve or confirm is None:

@@ -18,7 +18,8 @@ from schemas.settings.files import FileSettings
 from schemas.tables.imported import FACTS
 from stockpicker_assets.core.imports.account import holdings_of, note_what_is_lacking
 from stockpicker_assets.core.imports.build import OwnTables, build_tables
-from stockpicker_assets.core.imports.findings import Findings, counted, stacked
+from stockpicker_assets.core.imports.findings import Findings, stacked
+from stockpicker_assets.core.reports.text import counted
 
 _FORMATS_HELP = "`stockpicker import --help` lists the formats."
 _OPTIONAL_TABLES = ("candles", "statements", "key_ratios", "news", "corporate_actions")

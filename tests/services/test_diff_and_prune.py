@@ -52,7 +52,7 @@ def test_two_real_dates_differ_by_data_alone(command, real_home):
 def test_a_shorter_list_and_a_higher_bar_are_put_down_to_settings(home, base):
     changed = again(home, base, **{"rank.candidates": 5, "scoring.buy_score": 99})
 
-    changes = diff_runs(home, base, changed).changes
+    changes = diff_runs(base, changed).changes
 
     assert [each.kind for each in changes].count("left") == 10
     assert {each.kind for each in changes} == {"left", "call"}
@@ -65,7 +65,7 @@ def test_a_model_that_finds_nothing_to_say_is_the_cause_of_its_calls(home, base,
         monkeypatch.setenv("STOCKPICKER_MODEL_URL", server.environment["STOCKPICKER_MODEL_URL"])
         changed = again(home, base, **{"models.model": "local:silent"})
 
-    changes = diff_runs(home, base, changed).changes
+    changes = diff_runs(base, changed).changes
 
     assert len(changes) == 15
     assert {(each.kind, each.after, each.cause) for each in changes} == {("call", "none", "model")}

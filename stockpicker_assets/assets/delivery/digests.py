@@ -26,7 +26,7 @@ def digest_of(home: Home, run: Run) -> Digest:
     spent = sum(cost_report(home, one.id).cost_usd for one in (run, *theme_runs))
     return compose.weekly_digest(
         load_dossier(run),
-        diff_runs(home, before, run) if before else None,
+        diff_runs(before, run) if before else None,
         compose.broken_since(_watch(before), _watch(run)),
         _theme_news(home, run.date, theme_runs) if run.settings.delivery.themes else None,
         spent,

@@ -8,7 +8,7 @@ from stockpicker_assets.core.changes.compare import Outcome, compare
 from stockpicker_assets.core.claims.tables import from_table
 
 
-def diff_runs(home: Home, before: Run, after: Run) -> RunDiff:
+def diff_runs(before: Run, after: Run) -> RunDiff:
     return compare(_outcome(before), _outcome(after))
 
 

@@ -7,14 +7,12 @@ from typing import Any
 from resources.home import Home
 from resources.stores.runs import Run
 from schemas.runs import RunRequest
-
-_NO_EFFECT = {"budget", "collect", "delivery", "backtest", "themes", "cluster"}
-"""Sections of the settings that change no dossier."""
+from schemas.settings import OUTSIDE_THE_DOSSIER
 
 
 def essence(request: RunRequest) -> dict[str, Any]:
     """Requests that agree in this give the same dossier from the same data."""
-    return request.model_dump(exclude={"settings": _NO_EFFECT})
+    return request.model_dump(exclude={"settings": OUTSIDE_THE_DOSSIER})
 
 
 def published(home: Home, wanted: Callable[[RunRequest], bool]) -> dict[dt.date, Run]:

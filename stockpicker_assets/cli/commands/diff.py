@@ -41,7 +41,7 @@ def diff(
             f"No run of the same source comes before the one for {later.date}. "
             "Name two runs or dates, such as `stockpicker diff 2026-06-12 2026-06-19`."
         )
-    found = diff_runs(home, earlier, later)
+    found = diff_runs(earlier, later)
     if json:
         output.print_json(found)
         return

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from schemas.settings.screen import GateSettings
-from stockpicker_assets.core.imports.findings import Findings, counted
+from stockpicker_assets.core.imports.findings import Findings
+from stockpicker_assets.core.reports.text import counted
 
 
 def holdings_of(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:

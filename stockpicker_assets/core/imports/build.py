@@ -10,7 +10,8 @@ from schemas.tables.imported import ACTION_FACTS, COMPANY_FACTS
 from stockpicker_assets.core.imports import candles, identity, statements
 from stockpicker_assets.core.imports.actions import SHARE_COUNT_KINDS, distinct_actions
 from stockpicker_assets.core.imports.adjust import PRICES, adjusted
-from stockpicker_assets.core.imports.findings import Findings, counted, some, stacked
+from stockpicker_assets.core.imports.findings import Findings, some, stacked
+from stockpicker_assets.core.reports.text import counted
 
 _DETAILS = ["name", "isin", "industry", "kind", "currency", "face_value", "tick_size"]
 _PLACE = ["raw_id", "raw_path", "raw_row"]

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from stockpicker_assets.core.imports.adjust import NEIGHBOURS, PRICES
-from stockpicker_assets.core.imports.findings import Findings, counted, some
+from stockpicker_assets.core.imports.findings import Findings, some
+from stockpicker_assets.core.reports.text import counted
 
 ROUNDING = 1e-6
 PROVIDER_TOLERANCE = 0.005

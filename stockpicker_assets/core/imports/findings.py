@@ -47,10 +47,6 @@ def some(names: Iterable[str], shown: int = 5) -> str:
     return ", ".join(listed[:shown]) + (f" and {len(listed) - shown:,} more" if len(listed) > shown else "")
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def stacked(*frames: pd.DataFrame) -> pd.DataFrame:
     """Concatenate tables of one shape without turning their labels back into text."""
     filled = [frame for frame in frames if len(frame)] or frames[:1]

@@ -8,14 +8,11 @@ from schemas.errors import InputError
 from schemas.hashing import digest
 from schemas.plan import PlanLine, SealLevel, SpendPlan
 from schemas.prices import Price, round_up
-from schemas.settings import Settings
+from schemas.settings import OUTSIDE_THE_DOSSIER, Settings
 from schemas.settings.models import ModelSettings
 
 EXPECTED_SHARE_OF_CAP = 0.4
 """A guess at how much of its output cap a model uses. It enters the expected cost only."""
-
-# These shape no prompt and no result once the snapshot is frozen, and some of them hold paths or addresses.
-_UNBOUND_SETTINGS = {"budget", "collect", "delivery", "backtest", "themes"}
 
 
 def compile_plan(
@@ -39,7 +36,7 @@ def compile_plan(
     return SpendPlan(
         bound_to={
             **bound_to,
-            "settings": digest(settings.model_dump(mode="json", exclude=_UNBOUND_SETTINGS)),
+            "settings": digest(settings.model_dump(mode="json", exclude=OUTSIDE_THE_DOSSIER)),
         },
         seal_level=seal_level,
         prices={line.model.name: models.price(line.model) for line in lines},

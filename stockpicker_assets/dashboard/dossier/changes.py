@@ -48,7 +48,7 @@ def _since_the_run_before(home: Home, run: Run) -> Section:
             capital(each.cause),
             each.detail,
         )
-        for each in diff_runs(home, before, run).changes
+        for each in diff_runs(before, run).changes
     ]
     grid = Grid(("Symbol", "Change", "Was", "Now", "Cause", "Detail"), rows, minor=(5,))
     unchanged = Text("The shortlist and every call are the same.", muted=True)
