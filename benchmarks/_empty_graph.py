@@ -3,7 +3,9 @@
 import gc
 import uuid
 
-gc.set_threshold(100_000, 20, 100)  # As the command line does, and before the imports for the same reason.
+from resources.tuning import tune_memory
+
+tune_memory()  # As the command line does, and before the imports for the same reason.
 
 import dagster as dg  # noqa: E402
 

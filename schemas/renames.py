@@ -10,7 +10,8 @@ class Renames:
 
     def __init__(self, changes: pd.DataFrame) -> None:
         self._by_old: dict[str, list[tuple[dt.datetime, str]]] = {}
-        for date, old, new in sorted(zip(changes["date"], changes["old"], changes["new"], strict=True)):
+        columns = (changes[name].tolist() for name in ("date", "old", "new"))
+        for date, old, new in sorted(zip(*columns, strict=True)):
             self._by_old.setdefault(old, []).append((date, new))
 
     def __contains__(self, symbol: str) -> bool:

@@ -3,12 +3,14 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 
 from schemas.record import Record
 from schemas.runs import Note
+
+T = TypeVar("T")
 
 
 class FrozenFile(Record):
@@ -34,8 +36,14 @@ class Snapshot:
     table: Callable[[str], pd.DataFrame]
     part: Callable[[str, str], pd.DataFrame] | None = None
     """A quicker way to one company's rows, where the store has one."""
-    derived: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
-    """What follows from its tables alone, kept for the next step that asks."""
+    derived: dict[type, tuple[object, Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    def shared(self, kind: type[T], given: object, build: Callable[[], T]) -> T:
+        """What follows from its tables and `given` alone, kept for the next step that asks with the same."""
+        entry = self.derived.get(kind)
+        if entry is None or entry[0] != given:
+            entry = self.derived[kind] = given, build()
+        return entry[1]
 
     def rows_of(self, table: str, symbol: str) -> pd.DataFrame:
         """One company's rows, numbered from 0."""

@@ -5,11 +5,9 @@ from typing import Protocol
 
 import pandas as pd
 
-from resources.home import Home
 from resources.sources.files.folder import DataFolder
 from resources.sources.files.source import FilesSource
 from resources.sources.files.universe import names_a_file
-from resources.stores.runs import Run
 from schemas.runs import Note, RunRequest
 from schemas.sources import Noted
 from schemas.tables.source import SOURCE_UNIVERSE
@@ -37,10 +35,6 @@ class Companion(Protocol):
 
 class UserFiles(FilesSource):
     """The user's `--universe` and `--data`, either of which may be absent."""
-
-    def __init__(self, home: Home, run: Run) -> None:
-        super().__init__(home, run)
-        self._request = run.record.request
 
     def universe(self) -> Noted:
         named = self._request.universe or self.has("universe")

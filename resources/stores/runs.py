@@ -1,7 +1,7 @@
 """Runs: what each was asked, the tables that it pinned, and the documents that it wrote."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import pandas as pd
@@ -68,11 +68,19 @@ class Run:
             return self._store.tables.get(asset, self.pin(asset).table)
         return parquet_file(self._store.tables.read(asset, self.pin(asset).table)).read(columns).to_pandas()
 
-    def store_table(self, asset: str, frame: pd.DataFrame, notes: Iterable[Note] = ()) -> Pin:
+    def store_table(
+        self,
+        asset: str,
+        frame: pd.DataFrame,
+        notes: Iterable[Note] = (),
+        check: Callable[[], None] = lambda: None,
+    ) -> Pin:
         """The table is the run's only once its pin is put."""
         request = self.record.request
         series = repr((request.source, request.data, request.universe))
-        return Pin(table=self._store.tables.put(asset, frame, series), rows=len(frame), notes=tuple(notes))
+        return Pin(
+            table=self._store.tables.put(asset, frame, series, check), rows=len(frame), notes=tuple(notes)
+        )
 
     def lineage(self) -> list["Run"]:
         """This run, then each run whose tables it inherited, as far as the home still has them."""

@@ -21,7 +21,7 @@ def file_name(table: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _derived(snapshot_hash: str) -> dict[object, Any]:
+def _derived(location: str) -> dict[type, Any]:
     """Each step of a run loads the snapshot anew, and they share what was worked out from it."""
     return {}
 
@@ -71,7 +71,8 @@ class SnapshotStore:
         def part(name: str, symbol: str) -> pd.DataFrame:
             return arrow(name).filter(pc.equal(arrow(name)["symbol"], symbol)).to_pandas()
 
-        return Snapshot(snapshot_hash, manifest, cache(table), part, _derived(snapshot_hash))
+        derived = _derived(self._blobs.location(self.key(snapshot_hash)))
+        return Snapshot(snapshot_hash, manifest, cache(table), part, derived)
 
     def _checked(self, snapshot_hash: str, name: str, expected: str) -> bytes:
         folder = self.key(snapshot_hash)

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,15 +42,24 @@ class _Unpacked:
 
 _unpacked: dict[str, _Unpacked] = {}
 """For each asset, the packed table last used, since a run reads each often. Its file is still checked."""
+_opened: dict[str, tuple[bytes, Packed]] = {}
+"""And the file last hashed. Finding the same bytes again proves as much as a hash, and is quicker."""
 
 
-def _encode(table: pa.Table, compression: str) -> bytes:
+def _encoded(frame: pd.DataFrame) -> tuple[str, bytes, bool]:
+    """The table's hash, its Parquet bytes, and whether it is large, and so left for packing to compress."""
+    # pandas' own metadata names its version, which would change the hash at every upgrade.
+    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
+    table = table.replace_schema_metadata({"stockpicker_format": "1"})
+    is_large = _is_large(table)
+    compression = "none" if is_large else "zstd"
     labels = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
     sink = io.BytesIO()  # Unlike Arrow's own buffer, it gives up its bytes without a copy.
     pq.write_table(
         table.combine_chunks(), sink, compression=compression, use_dictionary=labels, write_statistics=False
     )
-    return sink.getvalue()
+    data = sink.getvalue()
+    return sha256(data), data, is_large
 
 
 def parquet_file(data: bytes) -> pq.ParquetFile:
@@ -68,15 +79,17 @@ class TableStore:
     def __init__(self, blobs: Blobs) -> None:
         self._blobs = blobs
 
-    def put(self, name: str, frame: pd.DataFrame, series: str = "") -> str:
-        """Tables of one `series`, such as the daily runs of one market, are expected to be much alike."""
-        # pandas' own metadata names its version, which would change the hash at every upgrade.
-        table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata(
-            {"stockpicker_format": "1"}
-        )
-        is_large = _is_large(table)
-        data = _encode(table, "none" if is_large else "zstd")
-        table_hash = sha256(data)
+    def put(
+        self, name: str, frame: pd.DataFrame, series: str = "", check: Callable[[], None] = lambda: None
+    ) -> str:
+        """Tables of one `series`, such as the daily runs of one market, are expected to be much alike.
+
+        `check` runs while another core encodes the table. If it raises, nothing is stored.
+        """
+        with ThreadPoolExecutor(1) as thread:
+            encoding = thread.submit(_encoded, frame.copy(deep=False))
+            check()
+        table_hash, data, is_large = encoding.result()
         if is_large:
             self._put_packed(name, table_hash, data, series)
         elif self._blobs.get(_plain_key(name, table_hash)) != data:
@@ -93,7 +106,7 @@ class TableStore:
         return self._plain(name, table_hash) or self._unpack(name, self._chain(name, table_hash)).data
 
     def files(self, name: str, table_hash: str) -> list[str]:
-        """The keys of the files that a table is read from. Each is hashed again, but none is unpacked."""
+        """The keys of the files that a table is read from. Each is checked again, but none is unpacked."""
         if self._plain(name, table_hash):
             return [_plain_key(name, table_hash)]
         return [_packed_key(name, each) for each in self._chain(name, table_hash)]
@@ -188,9 +201,13 @@ class TableStore:
                 f"The table {name}/{table_hash} is missing from {self._blobs.location('tables')}. "
                 "Restore it, or run that date again."
             )
+        last = _opened.get(name)
+        if last and last[0] == stored:
+            return last[1]
         packed = open_packed(stored, f"The table {self._blobs.location(key)}")
         if packed is None:
             raise self._damaged(key)
+        _opened[name] = stored, packed
         return packed
 
     def _plain(self, name: str, table_hash: str) -> bytes | None:

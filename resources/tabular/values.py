@@ -46,10 +46,10 @@ def words(cells: pa.Array, kind: Type) -> pa.Array:
     """Text without padding, control characters or a spreadsheet's ="..." wrapping. Empty is null."""
     encoded = cells if pa.types.is_dictionary(cells.type) else pc.dictionary_encode(cells.cast(pa.string()))
     text = encoded.dictionary.cast(pa.string())
-    if pc.any(pc.invert(pc.ascii_is_printable(text))).as_py():
-        text = pc.utf8_normalize(text, "NFC" if kind in ("text", "label") else "NFKC")
-        text = pc.replace_substring_regex(text, r"\x1b\[[0-9;]*m|[\x00\x{200b}\x{feff}]", "")
-        text = pc.replace_substring_regex(text, r"[\p{Cc}\x{a0}]+", " ")
+    if (unusual := pc.invert(pc.ascii_is_printable(text))).true_count:
+        few = pc.utf8_normalize(text.filter(unusual), "NFC" if kind in ("text", "label") else "NFKC")
+        few = pc.replace_substring_regex(few, r"\x1b\[[0-9;]*m|[\x00\x{200b}\x{feff}]", "")
+        text = pc.replace_with_mask(text, unusual, pc.replace_substring_regex(few, r"[\p{Cc}\x{a0}]+", " "))
     text = pc.utf8_trim_whitespace(text)
     if pc.any(pc.starts_with(text, '="')).as_py():
         text = pc.replace_substring_regex(text, r'^="(.*)"$', r"\1")
@@ -112,6 +112,8 @@ def _directly(cells: pa.Array, kind: Type) -> pa.Array | None:
     try:
         if kind == "number":
             return _plain_numbers(cells)
+        if kind == "time" and pa.types.is_dictionary(cells.type):
+            return cells.dictionary.cast(ARROW_TYPES["time"], safe=False).take(cells.indices)
         if kind == "time" and (is_text(cells) or pa.types.is_timestamp(cells.type)):
             naive = not is_text(cells) and cells.type.tz is None
             zoned = pc.assume_timezone(cells, IST.key) if naive else cells

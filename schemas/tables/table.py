@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
@@ -98,5 +99,11 @@ def _label(values: pd.Series) -> pd.Series:
     """Only the categories in use, sorted, so that equal content is stored as equal bytes."""
     if not isinstance(values.dtype, pd.CategoricalDtype):
         return values.astype("str").astype("category")
-    used = values.value_counts(sort=False)
-    return values.cat.set_categories(used.index[used > 0].astype("str").sort_values())
+    codes, names = values.array.codes, values.cat.categories.astype("str")
+    used = np.zeros(len(names) + 1, bool)
+    used[codes] = True
+    order = names.argsort()
+    order = order[used[order]]
+    recoded = np.full(len(used), -1, codes.dtype)
+    recoded[order] = np.arange(len(order))
+    return pd.Series(pd.Categorical.from_codes(recoded[codes], names[order], validate=False), values.index)

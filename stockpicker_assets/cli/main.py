@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from resources.tuning import tune_memory
 from schemas.errors import StockpickerError, storage_error
 from stockpicker_assets.cli import commands
 
@@ -77,8 +78,7 @@ def _root(
 
 
 def main() -> None:
-    """Importing Dagster and pandas makes many objects and no garbage, so the collector is held back."""
-    gc.set_threshold(100_000, 20, 100)
+    tune_memory()
     try:
         run_command()
     finally:

@@ -1,30 +1,17 @@
-"""Starting a Dagster run for an order, and waiting for it."""
+"""Starting a run for an order, and waiting for it. Dagster takes seconds to import, so that comes late."""
 
 import uuid
 from collections.abc import Mapping
-from typing import Any
-
-import dagster as dg
-
-# Dagster has no public way to record a run that its UI can execute again.
-from dagster._core.definitions.reconstruct import ReconstructableJob, ReconstructableRepository
-from dagster._core.execution.api import execute_run
-from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from contextlib import ExitStack
 
 from resources import progress
-from resources.dagster_instance import event_logs_held_open, open_instance
 from resources.home import Home
 from resources.stores.runs import ENDING, Run
-from schemas.errors import StockpickerError
-from schemas.graph import assets_of, with_ancestors
+from schemas.graph import with_ancestors
 from schemas.orders import Order
-from stockpicker_assets.assets.base.request import KIND_TAG, start_run
 from stockpicker_assets.launch.orders import check_order
+from stockpicker_assets.launch.reading_ahead import reading_ahead
 from stockpicker_assets.queries.inputs import inheritable
-
-DEFINITIONS = "stockpicker_assets.definitions"
-"""The module, and the name of its code location."""
-_CODE = ReconstructableRepository.for_module(DEFINITIONS, "defs")
 
 
 def launch(home: Home, order: Order, run_id: str | None = None, tags: Mapping[str, str] = {}) -> Run:
@@ -32,22 +19,21 @@ def launch(home: Home, order: Order, run_id: str | None = None, tags: Mapping[st
     base = home.runs.select("snapshot", order.base) if order.base else None
     inherited = inheritable(base, order.request, _reusable(order)) if base else []
     selected = [name for name in order.assets if name not in inherited]
-    if "instrument_master" in selected or "history_members" in selected:
-        check_order(order)
-        base = None  # Its cutoff is that of another collection.
-    run = start_run(home, run_id or str(uuid.uuid4()), order.request, order.date, order.kind, base, inherited)
-    for name, text in order.documents.items():
-        run.put_document(name, text.encode())
-    if selected:
-        with open_instance(home) as instance:
-            job, recorded = _record(instance, order, run, selected, tags)
-            if home.cluster:
-                from stockpicker_assets.launch.cluster.queue import execute_on_a_worker
+    with ExitStack() as starting:
+        if "instrument_master" in selected or "history_members" in selected:
+            check_order(order)
+            base = None  # Its cutoff is that of another collection.
+            if order.request.traits.is_folder and not home.cluster:
+                starting.enter_context(reading_ahead(home, order))
+        from stockpicker_assets.assets.base.request import start_run
+        from stockpicker_assets.launch.execution import execute
 
-                execute_on_a_worker(home.cluster, instance, recorded, run)
-            else:
-                with event_logs_held_open(instance, run.id):
-                    _execute_here(instance, job, recorded)
+        run_id = run_id or str(uuid.uuid4())
+        run = start_run(home, run_id, order.request, order.date, order.kind, base, inherited)
+        for name, text in order.documents.items():
+            run.put_document(name, text.encode())
+        if selected:
+            execute(home, order, run, selected, tags, when_ready=starting.close)
     run.put_document(ENDING, b"planned" if order.until else b"done")
     progress.finish()
     return run
@@ -58,42 +44,3 @@ def _reusable(order: Order) -> list[str]:
     plan = order.plan_asset
     before = with_ancestors([plan]) if plan else order.assets
     return [name for name in before if name in order.assets and (name != plan or order.approve)]
-
-
-def _record(
-    instance: dg.DagsterInstance, order: Order, run: Run, selected: list[str], tags: Mapping[str, str]
-) -> tuple[ReconstructableJob, dg.DagsterRun]:
-    approval = {"approve": order.approve} if order.approve else {}
-    config: dict[str, Any] = {
-        "resources": {"request": {"config": approval | {"standing": order.standing}}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-    }
-    name: str = "daily" if order.family == "full" else order.family
-    assets = None
-    if order.kind != order.family:
-        name, config["ops"] = "study", {"make_tables": {"config": {"assets": selected}}}
-    elif selected != assets_of(order.family):
-        assets = frozenset(map(dg.AssetKey, selected))
-    job = _CODE.get_reconstructable_job(name)
-    definition = job.get_definition()
-    location = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(DEFINITIONS), "__repository__")
-    return job, instance.create_run_for_job(
-        definition,
-        run_id=run.id,
-        run_config=config,
-        status=dg.DagsterRunStatus.STARTING,
-        tags={**definition.run_tags, **tags, KIND_TAG: order.kind, "dagster/partition": str(run.date)},
-        asset_selection=assets,
-        remote_job_origin=RemoteJobOrigin(location, name),
-        job_code_origin=job.get_python_origin(),
-    )
-
-
-def _execute_here(instance: dg.DagsterInstance, job: ReconstructableJob, recorded: dg.DagsterRun) -> None:
-    try:
-        execute_run(job, recorded, instance, raise_on_error=True)
-    except dg.Failure as failure:
-        raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
-    except dg.DagsterExecutionInterruptedError:  # What Dagster makes of Ctrl-C and SIGTERM.
-        progress.say("Interrupted. Finished work is kept, and the same command starts again.")
-        raise KeyboardInterrupt from None

@@ -66,4 +66,6 @@ def with_headlines(snapshot, symbol, *titles, summary=""):
         for title in titles
     )
     index = pd.concat([snapshot.table("evidence_index"), added], ignore_index=True)
-    return replace(snapshot, table=lambda name: index if name == "evidence_index" else snapshot.table(name))
+    return replace(
+        snapshot, table=lambda name: index if name == "evidence_index" else snapshot.table(name), derived={}
+    )

@@ -13,7 +13,11 @@ from pathlib import Path
 
 KILL, FULL = "kill", "full"
 _WARM = (
-    *("stockpicker_assets.launch.start", "stockpicker_assets.definitions", "stockpicker_assets.audit.verify"),
+    *(
+        "stockpicker_assets.launch.execution",
+        "stockpicker_assets.definitions",
+        "stockpicker_assets.audit.verify",
+    ),
     *("dagster._core.storage.sqlite_storage", "pandera.backends.pandas.builtin_checks", "duckdb"),
 )
 

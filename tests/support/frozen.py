@@ -22,7 +22,7 @@ from stockpicker_assets.core.indicators.rows import indicator_rows
 from stockpicker_assets.core.market.announcements import Announcements
 from stockpicker_assets.core.market.backdrop import cut_backdrop
 from stockpicker_assets.core.market.filings import Filings
-from stockpicker_assets.core.market.headlines import known_headlines
+from stockpicker_assets.core.market.headlines import Headlines
 from stockpicker_assets.core.market.known import Market
 from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.core.market.universe import Membership
@@ -54,7 +54,7 @@ def freeze(tables, date, settings=DEFAULTS, cutoff=None, evidence=True):
         master,
         prices.known_at(companies, cutoff),
         Filings(tables["fundamentals"], settings.data, live=False).known_at(companies, cutoff, prices),
-        known_headlines(tables["news"], companies, cutoff, settings.data),
+        Headlines(tables["news"]).known_at(companies, cutoff, settings.data),
         Announcements(tables.get("announcements", SOURCE_ANNOUNCEMENTS.frame())).known_at(companies, cutoff),
     ]
     backdrop = cut_backdrop(tables["indices"], tables["macro"], cutoff)

@@ -62,11 +62,11 @@ class DataFolder:
 
     def universe(self) -> Loaded:
         self.require("universe")
-        return company_list(self._table("universe"), self.settings)
+        return _listed("universe", self._stamps("universe"), self.settings)
 
     def companies(self) -> Loaded:
         """Names, ISINs and the like of companies outside the universe."""
-        return company_list(self._table("companies"), self.settings)
+        return _listed("companies", self._stamps("companies"), self.settings)
 
     def candles(self, symbols: Iterable[str] | None = None) -> Loaded:
         return self._table("candles", symbols)
@@ -250,6 +250,11 @@ def _load(
     table: str, stamps: tuple[Stamp, ...], settings: FileSettings, only: frozenset[str] | None
 ) -> Loaded:
     return read_source_table(table, [_file(stamp) for stamp in stamps], settings, only)
+
+
+@lru_cache(maxsize=2)
+def _listed(table: str, stamps: tuple[Stamp, ...], settings: FileSettings) -> Loaded:
+    return company_list(read_source_table(table, [_file(stamp) for stamp in stamps], settings), settings)
 
 
 @lru_cache(maxsize=2)

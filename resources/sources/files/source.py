@@ -53,16 +53,15 @@ def latest_export(request: RunRequest) -> dt.date | None:
     return days.max().date() if len(days) else None
 
 
-class FilesSource:
+class FolderSource:
     """Beside a live source there may be no folder. Every table but the universe is then empty."""
 
-    def __init__(self, home: Home, run: Run) -> None:
-        self._home = home
-        self._run = run
-        self._folder = _folder(run.record.request)
+    def __init__(self, home: Home, request: RunRequest) -> None:
+        self._home, self._request = home, request
+        self._folder = _folder(request)
 
     def universe(self) -> Noted:
-        request = self._run.record.request
+        request = self._request
         listed = _universe(request, self._folder)
         if request.traits.is_folder and self._folder:
             peers = [peer for group in request.settings.research.peers.values() for peer in group]
@@ -110,15 +109,28 @@ class FilesSource:
         )
 
     def _empty(self, table: str) -> Noted:
-        return read_source_table(table, [], self._run.settings.files)
+        return read_source_table(table, [], self._request.settings.files)
 
     def _kept(self, loaded: Loaded) -> Noted:
         for file in loaded.files:
             if not self._home.blobs.exists(self._home.raw.key(file.raw_id)):
                 self._home.raw.put(file.data)
-            self._home.ledger.append("file", self._run.id, name=file.name, raw_id=file.raw_id)
         # The folder's own frame is cached for later runs, so the caller gets one that it may change.
         return Noted(loaded.table.copy(deep=False), loaded.notes)
+
+
+class FilesSource(FolderSource):
+    """A run's reading of the folder, which goes in the ledger."""
+
+    def __init__(self, home: Home, run: Run) -> None:
+        super().__init__(home, run.record.request)
+        self._run = run
+
+    def _kept(self, loaded: Loaded) -> Noted:
+        kept = super()._kept(loaded)
+        for file in loaded.files:
+            self._home.ledger.append("file", self._run.id, name=file.name, raw_id=file.raw_id)
+        return kept
 
 
 def _folder(request: RunRequest) -> DataFolder | None:

@@ -113,10 +113,10 @@ def _everything(folder: DataFolder) -> Loaded:
 def _renamed(listed: Loaded, folder: DataFolder) -> Loaded:
     """A ticker that still has prices of its own is left alone: it may have gone to another company."""
     own, renames = _details(folder), Renames(folder.symbol_changes().table)
-    by_isin = dict(zip(own["isin"].dropna(), own["symbol"][own["isin"].notna()], strict=True))
-    current = set(own["symbol"])
+    by_isin = dict(own[["isin", "symbol"]].dropna().to_numpy())
+    current = set(own["symbol"].tolist())
     moved = {}
-    for symbol, isin in zip(listed.table["symbol"], listed.table["isin"], strict=True):
+    for symbol, isin in listed.table[["symbol", "isin"]].to_numpy():
         new = renames.latest(symbol) if symbol in renames or symbol in current else by_isin.get(isin, symbol)
         if new != symbol and symbol not in folder.priced_symbols():
             moved[symbol] = new

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -121,8 +122,8 @@ class Maker:
             }
             result = recipe.body(step, **given, **{name: run.table(name) for name in recipe.tables})
             noted = result if isinstance(result, Noted) else Noted(result)
-            _validate(asset, recipe.table, noted.table)
-            pin = run.store_table(asset, noted.table, noted.notes)
+            check = partial(_validate, asset, recipe.table, noted.table)
+            pin = run.store_table(asset, noted.table, noted.notes, check)
             pin = pin.model_copy(update={"inputs": inputs_in(run, asset)})
         notes = {"notes": dg.MetadataValue.json([note.text for note in pin.notes[:100]])} if pin.notes else {}
         about = {
@@ -135,8 +136,8 @@ class Maker:
 
     def _stop_if_cancelled(self) -> None:
         """The UI cannot signal a process that it did not start, so it only marks the run."""
-        state = self.context.instance.get_run_by_id(self.context.run.run_id)
-        if state and state.status in (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED):
+        stopped = [dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED]
+        if self.context.instance.get_run_ids(dg.RunsFilter([self.context.run.run_id], statuses=stopped)):
             raise dg.DagsterExecutionInterruptedError("The run was cancelled.")
 
 

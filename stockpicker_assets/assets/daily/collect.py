@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from resources import clock
-from schemas.sources import Noted
+from schemas.sources import MarketSource, Noted
 from schemas.tables.market import ANNOUNCEMENTS, CANDLES, FUNDAMENTALS, INSTRUMENT_MASTER, NEWS
 from stockpicker_assets.assets.base.guards import CollectorResource
 from stockpicker_assets.assets.base.table_asset import Step, table_asset
 from stockpicker_assets.assets.daily import prepared
-from stockpicker_assets.core.market.headlines import known_headlines
+from stockpicker_assets.core.market.prices import PriceHistory
 
 _SYMBOL = {"symbol": [("instrument_master", "symbol")]}
 
@@ -17,19 +16,23 @@ _SYMBOL = {"symbol": [("instrument_master", "symbol")]}
 def instrument_master(step: Step, collector: CollectorResource) -> Noted:
     """The companies of the run date, under today's tickers, each with its industry and kind."""
     with collector.open(step) as source:
-        members, listed = prepared.membership(step, source)
-    # A live source's list is that of the day it was collected, so only files can hold a later one.
-    past = step.run.record.request.traits.is_folder and step.run.date < clock.now().date()
-    master = members.known_at(step.run.date, past=past)
+        master = prepared.companies_of(step.run.record, source)
     step.metadata["kinds"] = master.table["kind"].value_counts().to_dict()
-    return Noted(master.table, listed.notes + master.notes)
+    return master
+
+
+def _prices(step: Step, source: MarketSource, companies: pd.DataFrame) -> tuple[PriceHistory, prepared.Notes]:
+    """Two steps need them, and the source is asked once."""
+    run = step.run.record
+    key = step.home.path, run.run_id
+    return prepared.kept("prices of a run", key, lambda: prepared.prices(run, source, companies))
 
 
 @table_asset(CANDLES, lineage=_SYMBOL)
 def candles(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
     """Finished daily candles of the last 1,460 days, on the share basis of the run date."""
     with collector.open(step) as source:
-        prices, notes = prepared.price_history(step, source, instrument_master)
+        prices, notes = _prices(step, source, instrument_master)
     known = prices.known_at(instrument_master, step.cutoff)
     step.metadata |= {
         "companies": known.table["symbol"].nunique(),
@@ -42,8 +45,8 @@ def candles(step: Step, instrument_master: pd.DataFrame, collector: CollectorRes
 def fundamentals(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
     """Lines of the accounts and providers' ratios that were known at the cutoff."""
     with collector.open(step) as source:
-        prices, _ = prepared.price_history(step, source, instrument_master)
-        filings, notes = prepared.filings(step, source, instrument_master)
+        prices, _ = _prices(step, source, instrument_master)
+        filings, notes = prepared.filings(step.run.record, source, instrument_master)
     known = filings.known_at(instrument_master, step.cutoff, prices)
     step.metadata["companies"] = known.table["symbol"].nunique()
     return Noted(FUNDAMENTALS.conform(known.table), notes + known.notes)
@@ -53,17 +56,17 @@ def fundamentals(step: Step, instrument_master: pd.DataFrame, collector: Collect
 def news(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
     """Distinct headlines that name the company, known at the cutoff."""
     with collector.open(step) as source:
-        found = prepared.read(step, source.news, instrument_master)
-    known = known_headlines(found.table, instrument_master, step.cutoff, step.settings.data)
-    step.metadata |= {"companies": known.table["symbol"].nunique(), "collected": len(found.table)}
-    return Noted(NEWS.conform(known.table), found.notes + known.notes)
+        headlines, notes = prepared.headlines(step.run.record, source, instrument_master)
+    known = headlines.known_at(instrument_master, step.cutoff, step.settings.data)
+    step.metadata |= {"companies": known.table["symbol"].nunique(), "collected": len(headlines.source)}
+    return Noted(NEWS.conform(known.table), notes + known.notes)
 
 
 @table_asset(ANNOUNCEMENTS, lineage=_SYMBOL)
 def announcements(step: Step, instrument_master: pd.DataFrame, collector: CollectorResource) -> Noted:
     """What the companies had told the exchange by the cutoff, by kind of event."""
     with collector.open(step) as source:
-        told, notes = prepared.announcements(step, source, instrument_master)
+        told, notes = prepared.announcements(step.run.record, source, instrument_master)
     known = told.known_at(instrument_master, step.cutoff)
     step.metadata["kinds"] = known.table["kind"].value_counts().to_dict()
     return Noted(ANNOUNCEMENTS.conform(known.table), notes + known.notes)

@@ -98,7 +98,7 @@ def backtest_lines(step: Step) -> pd.DataFrame:
 def backtest_decisions(step: Step, budget: BudgetResource, analyst: AnalystResource) -> Noted:
     """What a daily run decides on each date, and what the portfolio holds. The analyst may be live."""
     trading, decided = _trading(step), []
-    for run in stored_dossiers(step).values():
+    for run in stored_dossiers(step.home, step.run).values():
         dossier = Published.from_stored(run.document(DOSSIER_DOCUMENT) or b"", f"The dossier of run {run.id}")
         shortlist = Noted(run.table("shortlist"), run.pin("shortlist").notes)
         flags = run.table("red_flags") if run.has("red_flags") else None

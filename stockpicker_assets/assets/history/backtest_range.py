@@ -2,10 +2,10 @@
 
 import datetime as dt
 
+from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import InputError
 from schemas.settings import Settings
-from stockpicker_assets.assets.base.table_asset import Step
 from stockpicker_assets.core.backtest.calendar import check_order, dates_between
 from stockpicker_assets.queries.past_runs import published, published_for
 
@@ -20,6 +20,10 @@ def decision_dates(settings: Settings, last: dt.date) -> list[dt.date]:
     """None are needed where nothing is picked, as in buying and holding."""
     picks, every = settings.backtest.picks, settings.backtest.every
     return dates_between(first_day(settings, last), last, every) if picks else []
+
+
+def member_dates(settings: Settings, last: dt.date) -> list[dt.date]:
+    return decision_dates(settings, last) or [first_day(settings, last)]
 
 
 def reads_dossiers(settings: Settings) -> bool:
@@ -43,25 +47,25 @@ def argues_itself(settings: Settings) -> bool:
     return makes_decisions(settings) and settings.backtest.argues
 
 
-def stored_dossiers(step: Step) -> dict[dt.date, Run]:
-    if not reads_dossiers(step.settings):
+def stored_dossiers(home: Home, run: Run) -> dict[dt.date, Run]:
+    if not reads_dossiers(run.settings):
         return {}
-    request, last = step.run.record.request, step.run.date
-    if step.settings.backtest.track_record:
-        first = step.settings.backtest.start or dt.date.min
+    request, last = run.record.request, run.date
+    if run.settings.backtest.track_record:
+        first = run.settings.backtest.start or dt.date.min
         # Real prices judge the dossiers of any real source, but never those of the fictional one.
-        runs = published(step.home, lambda other: other.traits.fictional == request.traits.fictional)
-        runs = {date: run for date, run in runs.items() if first <= date < last}
+        runs = published(home, lambda other: other.traits.fictional == request.traits.fictional)
+        runs = {date: each for date, each in runs.items() if first <= date < last}
         if not runs:
             raise InputError(
                 f"No dossier of this market is dated before {last} and in the range, so there is no track "
                 "record yet. `stockpicker run` and `stockpicker backfill` make them."
             )
         return runs
-    runs, dates = published_for(step.home, request), dates_to_argue(step.settings, last)
+    runs, dates = published_for(home, request), dates_to_argue(run.settings, last)
     if lacking := [date for date in dates if date not in runs]:
         raise InputError(
-            f"A backtest of {step.settings.models.model}'s calls reads them from dossiers, and "
+            f"A backtest of {run.settings.models.model}'s calls reads them from dossiers, and "
             f"{len(lacking)} of {len(dates)} dates have none with these options, first {lacking[0]}. "
             "Run `stockpicker backfill` with the same options, then repeat this command."
         )

@@ -17,9 +17,9 @@ from stockpicker_assets.assets.base.table_asset import Step, table_asset
 from stockpicker_assets.assets.daily import prepared
 from stockpicker_assets.assets.history.backtest_range import (
     argues_itself,
-    decision_dates,
     first_day,
     makes_decisions,
+    member_dates,
     stored_dossiers,
 )
 from stockpicker_assets.core.backtest.history import ever_members, members_over
@@ -30,14 +30,12 @@ from stockpicker_assets.core.market.universe import Membership
 @table_asset(tables.HISTORY_MEMBERS)
 def history_members(step: Step, collector: CollectorResource) -> Noted:
     """The members on each date of a backtest."""
-    stored = stored_dossiers(step) if step.settings.backtest.track_record else {}
+    stored = stored_dossiers(step.home, step.run) if step.settings.backtest.track_record else {}
     with collector.open(step) as source:
         if step.settings.backtest.track_record:
             return _members_of(stored, source)
-        members, listed = prepared.membership(step, source)
-    found = members_over(
-        members, decision_dates(step.settings, step.run.date) or [first_day(step.settings, step.run.date)]
-    )
+        members, listed = prepared.membership(step.run.record, source)
+    found = members_over(members, member_dates(step.settings, step.run.date))
     return Noted(found.table, found.notes + tuple(note for note in listed.notes if note.code != "fictional"))
 
 
@@ -66,7 +64,7 @@ def _collected(
     method: Callable[[MarketSource], Callable[[pd.DataFrame], Noted]],
 ) -> Noted:
     with collector.open(step) as source:
-        found = prepared.read(step, method(source), ever_members(members))
+        found = prepared.read(step.run.record, method(source), ever_members(members))
     return Noted(table.conform(found.table), found.notes)
 
 

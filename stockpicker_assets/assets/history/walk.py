@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
 from resources.governance.children import child
+from resources.tuning import tune_memory
 from schemas.calls import ModelCall, ModelDoor, ModelReply
 from schemas.errors import StockpickerError
 from schemas.runs import Cutoff
@@ -30,12 +31,7 @@ MOST_WORKERS = 4
 """Each holds its own copy of the history."""
 DATES_FOR_A_WORKER = 20
 """Fewer do not repay its start-up."""
-# Each date frees and asks again for the same large arrays, so glibc is told to keep them.
-_ENVIRONMENT = {
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
-    "OPENBLAS_NUM_THREADS": "1",
-}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 def walk(
@@ -123,5 +119,6 @@ def _work(parent: _Line) -> None:
 
 
 if __name__ == "__main__":
+    tune_memory()
     with suppress(EOFError, BrokenPipeError):  # The parent has finished, or was killed.
         _work(_Line(sys.stdin.buffer, sys.stdout.buffer))

@@ -29,7 +29,7 @@ def argued_lanes(settings: Settings) -> tuple[Lane, ...]:
 
 def analyst_calls(snapshot: Snapshot, symbols: Sequence[str], settings: Settings) -> list[ModelCall]:
     """Every first call, for the spend plan. A lane with nothing to read has none."""
-    calls = _calls(Casebook(snapshot, symbols, settings), symbols, settings)
+    calls = _calls(Casebook.of(snapshot, symbols, settings), symbols, settings)
     return [call for call in calls.values() if call]
 
 
@@ -41,7 +41,7 @@ def run_analysts(
     casebook: Casebook | None = None,
 ) -> tuple[Answer, ...]:
     """One answer for each company and lane, whatever became of its calls."""
-    casebook = casebook or Casebook(snapshot, symbols, settings)
+    casebook = casebook or Casebook.of(snapshot, symbols, settings)
     calls = _calls(casebook, symbols, settings)
     heard = iter(door.each(lambda call: _hear(door, call, casebook), filter(None, calls.values())))
     return tuple(

@@ -37,7 +37,7 @@ def batches(symbols: Sequence[str]) -> list[tuple[str, ...]]:
 
 def auditor_slots(snapshot: Snapshot, symbols: Sequence[str], settings: Settings) -> list[CallSlot]:
     """Room for each batch: its prompt with no claims, and the most that claims may add."""
-    casebook, lanes = Casebook(snapshot, symbols, settings), len(argued_lanes(settings))
+    casebook, lanes = Casebook.of(snapshot, symbols, settings), len(argued_lanes(settings))
     most = _claim_room(settings)
     slots = []
     for batch in batches(symbols):
@@ -66,7 +66,7 @@ def run_auditor(
     casebook: Casebook | None = None,
 ) -> tuple[Answer, ...]:
     """One answer for each batch. A batch with no standing claim needs no call."""
-    casebook = casebook or Casebook(snapshot, symbols, settings)
+    casebook = casebook or Casebook.of(snapshot, symbols, settings)
     calls = {}
     for batch in batches(symbols):
         briefs = [brief for symbol in batch if (brief := _brief(casebook, hearing, symbol))["claims"]]

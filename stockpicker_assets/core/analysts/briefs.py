@@ -53,6 +53,11 @@ class Casebook:
             traced = tuple(orjson.loads(sources)) if kind == "news_article" else ()
             self._records[symbol].append(Evidence(name, symbol, kind, orjson.loads(values), traced))
 
+    @classmethod
+    def of(cls, snapshot: Snapshot, symbols: Sequence[str], settings: Settings) -> "Casebook":
+        """The plan, the analysts and the auditor all read one."""
+        return snapshot.shared(cls, (tuple(symbols), settings), lambda: cls(snapshot, symbols, settings))
+
     def industry_and_kind(self, symbol: str) -> tuple[str | None, str]:
         industry, kind = self._sorts[symbol]
         return None if pd.isna(industry) else industry, kind

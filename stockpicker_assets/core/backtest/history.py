@@ -15,7 +15,7 @@ from schemas.tables.source import SOURCE_ANNOUNCEMENTS
 from stockpicker_assets.core.market.announcements import RECENT_DAYS, Announcements
 from stockpicker_assets.core.market.backdrop import BackdropHistory
 from stockpicker_assets.core.market.filings import Filings
-from stockpicker_assets.core.market.headlines import known_headlines
+from stockpicker_assets.core.market.headlines import Headlines
 from stockpicker_assets.core.market.known import Market
 from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.core.market.universe import Membership
@@ -73,7 +73,7 @@ class History:
             companies,
             self.prices.known_at(companies, cutoff).table,
             self._filings.known_at(companies, cutoff, self.prices).table,
-            known_headlines(self.news, companies, cutoff, self.settings).table if argued else self.news[:0],
+            self._headlines.known_at(companies, cutoff, self.settings).table if argued else self.news[:0],
             self._backdrop.known_at(cutoff) if argued else None,
             self._announcements.known_at(companies, cutoff, RECENT_DAYS if argued else 0).table,
         )
@@ -89,6 +89,10 @@ class History:
     @cached_property
     def _filings(self) -> Filings:
         return Filings(self.fundamentals, self.settings, live=self.live)
+
+    @cached_property
+    def _headlines(self) -> Headlines:
+        return Headlines(self.news)
 
     @cached_property
     def _lists(self) -> list[tuple[dt.date, pd.DataFrame]]:

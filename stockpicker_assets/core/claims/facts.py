@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import orjson
@@ -56,9 +55,12 @@ class Facts:
         self._records: dict[str, Evidence] = {}
 
     @classmethod
-    def from_snapshot(cls, snapshot: Snapshot, settings: Settings) -> Self:
-        evidence, date = snapshot.table("evidence_index"), snapshot.manifest.date
-        return cls(Universe.of(snapshot, settings), evidence, date, settings.data)
+    def from_snapshot(cls, snapshot: Snapshot, settings: Settings) -> "Facts":
+        def build() -> Facts:
+            evidence, date = snapshot.table("evidence_index"), snapshot.manifest.date
+            return cls(Universe.of(snapshot, settings), evidence, date, settings.data)
+
+        return snapshot.shared(cls, settings.data, build)
 
     @cached_property
     def universe(self) -> Universe:

@@ -76,10 +76,11 @@ class History:
 
     @classmethod
     def of(cls, snapshot: Snapshot, max_age_days: int = _MAX_AGE_DAYS) -> "History":
-        if (key := (cls, max_age_days)) not in snapshot.derived:
+        def build() -> History:
             tables = snapshot.table("fundamentals"), snapshot.table("instrument_master")
-            snapshot.derived[key] = cls(*tables, snapshot.manifest.date, max_age_days)
-        return snapshot.derived[key]
+            return cls(*tables, snapshot.manifest.date, max_age_days)
+
+        return snapshot.shared(cls, max_age_days, build)
 
     def values(self, freq: str, line: str) -> np.ndarray:
         if (freq, line) not in self._values:

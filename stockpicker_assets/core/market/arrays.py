@@ -26,7 +26,8 @@ def days(dates: pd.Series) -> np.ndarray:
 
 
 def iso(day_numbers: np.ndarray | list[int]) -> list[str]:
-    return np.datetime_as_string(np.asarray(day_numbers).astype("datetime64[D]")).tolist()
+    distinct, which = np.unique(day_numbers, return_inverse=True)
+    return np.datetime_as_string(distinct.astype("datetime64[D]")).astype(object)[which].tolist()
 
 
 def positions(values: pd.Series, among: Iterable[str]) -> np.ndarray:

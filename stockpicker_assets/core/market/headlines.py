@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from schemas.runs import Cutoff, Note
 from schemas.settings.data import DataSettings
 from schemas.sources import Noted
+from stockpicker_assets.core.market.arrays import positions
 from stockpicker_assets.core.market.mentions import CompanyNames
 
 _READ_CHARACTERS = 600
@@ -26,45 +27,55 @@ _QUOTE_PAGE = "|".join(
 )
 
 
-def known_headlines(
-    source: pd.DataFrame, companies: pd.DataFrame, cutoff: Cutoff, settings: DataSettings
-) -> Noted:
-    """A headline counts once it was both published and seen, and until its publication leaves the window."""
-    seen = source["first_seen_at"].fillna(source["published_at"])
-    known = (source["published_at"] <= cutoff.at) & (seen <= cutoff.at) & source["title"].notna()
-    news = source[known].assign(seen=seen[known])
-    news = news[news["symbol"].isin(companies["symbol"])]
-    if news.empty:
-        return Noted(source.iloc[:0])
-    headline = _replaced(
-        _replaced(news["title"].str.slice(0, _READ_CHARACTERS), r"[\p{Z}\v]", " "), _PUBLISHER, ""
-    )
-    news = news.assign(
-        symbol=news["symbol"].astype("str"),
-        headline=headline,
-        wording=_replaced(headline.str.lower(), r"[\s!-/:-@‘’“”–—|]+", " ").str.strip(),
-        recent=news["published_at"] > cutoff.at - pd.Timedelta(days=settings.news_window_days),
-    )
-    # Repeats are judged against all that was ever seen, so an old story with a new stamp is not news.
-    wordings = pa.array(news["wording"]), pa.array(news["wording"][news["recent"]])
-    news = news[pc.is_in(*wordings).to_numpy(zero_copy_only=False)]  # `isin` takes one text at a time.
-    news = news.sort_values(["symbol", "seen", "published_at", "title", "url", "summary"])
-    news = news.assign(repeat=news.duplicated(["symbol", "wording"]))[news["recent"]]
-    distinct = news[~news["repeat"]]
-    stories = distinct[~distinct["headline"].str.contains(_QUOTE_PAGE, case=False)]
-    names = CompanyNames(companies)
-    named = [
-        names.mentioned(symbol, headline)
-        for symbol, headline in zip(stories["symbol"].tolist(), stories["headline"].tolist(), strict=True)
-    ]
-    kept = stories.loc[named].sort_values(["symbol", "published_at", "title"], ascending=[True, False, True])
-    text = (
-        f"Of {len(news):,} headlines from the last {settings.news_window_days} days, {len(kept):,} are kept: "
-        f"{len(news) - len(distinct):,} were repeats, {len(distinct) - len(stories):,} were quote pages "
-        f"and {len(stories) - len(kept):,} did not name the company."
-    )
-    notes = (Note(code="headlines_dropped", text=text),) if len(kept) < len(news) else ()
-    return Noted(kept[source.columns].reset_index(drop=True), notes)
+class Headlines:
+    """A source's whole table, with each title's wording worked out once."""
+
+    def __init__(self, source: pd.DataFrame) -> None:
+        self.source = source
+        news = source[source["title"].notna()]
+        spaced = _replaced(news["title"].str.slice(0, _READ_CHARACTERS), r"[\p{Z}\v]", " ")
+        headline = _replaced(spaced, _PUBLISHER, "")
+        self._news = news.assign(
+            seen=news["first_seen_at"].fillna(news["published_at"]),
+            headline=headline,
+            wording=_replaced(headline.str.lower(), r"[\s!-/:-@‘’“”–—|]+", " ").str.strip(),
+        )
+
+    def known_at(self, companies: pd.DataFrame, cutoff: Cutoff, settings: DataSettings) -> Noted:
+        """A headline counts once it was published and seen, and until its publication leaves the window."""
+        source, news = self.source, self._news
+        known = (news["published_at"] <= cutoff.at) & (news["seen"] <= cutoff.at)
+        news = news[known & (positions(news["symbol"], companies["symbol"]) >= 0)]
+        if news.empty:
+            return Noted(source.iloc[:0])
+        news = news.assign(
+            symbol=news["symbol"].astype("str"),
+            recent=news["published_at"] > cutoff.at - pd.Timedelta(days=settings.news_window_days),
+        )
+        # Repeats are judged against all that was ever seen, so an old story with a new stamp is not news.
+        wordings = pa.array(news["wording"]), pa.array(news["wording"][news["recent"]])
+        news = news[pc.is_in(*wordings).to_numpy(zero_copy_only=False)]  # `isin` takes one text at a time.
+        news = news.sort_values(["symbol", "seen", "published_at", "title", "url", "summary"])
+        news = news.assign(repeat=news.duplicated(["symbol", "wording"]))[news["recent"]]
+        distinct = news[~news["repeat"]]
+        quotes = pc.match_substring_regex(pa.array(distinct["headline"]), _QUOTE_PAGE, ignore_case=True)
+        stories = distinct[~quotes.to_numpy(zero_copy_only=False)]
+        names = CompanyNames(companies)
+        named = [
+            names.mentioned(symbol, headline)
+            for symbol, headline in zip(stories["symbol"].tolist(), stories["headline"].tolist(), strict=True)
+        ]
+        kept = stories.loc[named].sort_values(
+            ["symbol", "published_at", "title"], ascending=[True, False, True]
+        )
+        text = (
+            f"Of {len(news):,} headlines from the last {settings.news_window_days} days, "
+            f"{len(kept):,} are kept: {len(news) - len(distinct):,} were repeats, "
+            f"{len(distinct) - len(stories):,} were quote pages "
+            f"and {len(stories) - len(kept):,} did not name the company."
+        )
+        notes = (Note(code="headlines_dropped", text=text),) if len(kept) < len(news) else ()
+        return Noted(kept[source.columns].reset_index(drop=True), notes)
 
 
 def _replaced(texts: pd.Series, pattern: str, replacement: str) -> pd.Series:

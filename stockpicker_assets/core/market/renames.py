@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from stockpicker_assets.core.market.arrays import positions
+
 
 def current_tickers(changes: pd.DataFrame) -> dict[str, str]:
     """Each retired ticker's successor today, through any number of changes."""
@@ -28,11 +30,11 @@ def under_both_tickers(companies: pd.DataFrame) -> pd.DataFrame:
 
 
 def under_current_tickers(table: pd.DataFrame, companies: pd.DataFrame) -> pd.DataFrame:
-    renamed = companies[companies["listed_as"].isin(table["symbol"].unique())].dropna(subset="listed_as")
+    listed = table["symbol"].astype("category").array
+    renamed = companies[positions(companies["listed_as"], listed.categories) >= 0]
     if renamed.empty:
         return table
     current = dict(zip(renamed["listed_as"], renamed["symbol"], strict=True))
-    listed = table["symbol"].astype("category").array
     names = pd.Categorical([current.get(name, name) for name in listed.categories])
     return table.assign(symbol=names.take(listed.codes, allow_fill=True))
 

@@ -12,10 +12,10 @@ from stockpicker_assets.core.analysts.prompts import prompts_digest
 
 
 def daily_plan(snapshot: Snapshot, symbols: Sequence[str], settings: Settings, seal: SealLevel) -> SpendPlan:
-    return compile_plan(
-        {"snapshot": snapshot.hash, "prompts": prompts_digest()},
-        analyst_calls(snapshot, symbols, settings),
-        auditor_slots(snapshot, symbols, settings),
-        settings,
-        seal,
-    )
+    bound_to = {"snapshot": snapshot.hash, "prompts": prompts_digest()}
+
+    def build() -> SpendPlan:
+        calls, slots = analyst_calls(snapshot, symbols, settings), auditor_slots(snapshot, symbols, settings)
+        return compile_plan(bound_to, calls, slots, settings, seal)
+
+    return snapshot.shared(SpendPlan, (bound_to, tuple(symbols), settings, seal), build)

@@ -100,8 +100,11 @@ class Origins:
 
 def _merged(parts: Sequence[list[Source]]) -> list[Source]:
     """One source for each file, where several companies' rows lie in the same one."""
-    rows: dict[tuple[str, str], list[list[int]]] = {}
+    rows: dict[tuple[str, str], list[np.ndarray]] = {}
     for part in parts:
         for source in part:
-            rows.setdefault((source["raw_id"], source["raw_path"]), []).extend(source["rows"])
-    return [{"raw_id": raw_id, "raw_path": path, "rows": runs} for (raw_id, path), runs in rows.items()]
+            rows.setdefault((source["raw_id"], source["raw_path"]), []).append(source["rows"])
+    return [
+        {"raw_id": raw_id, "raw_path": path, "rows": np.concatenate(runs)}
+        for (raw_id, path), runs in rows.items()
+    ]

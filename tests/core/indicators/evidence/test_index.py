@@ -95,7 +95,9 @@ def test_the_records_of_a_few_companies_are_the_same_as_in_the_whole_index():
 def test_raw_rows_are_written_as_runs():
     table = pd.DataFrame({"raw_id": list("aaabaa"), "raw_path": "", "raw_row": [7, 5, 6, 8, 9, 1]})
 
-    assert sources_by(table, np.array([0, 0, 0, 0, 0, -1])) == {
+    found = sources_by(table, np.array([0, 0, 0, 0, 0, -1]))
+
+    assert {at: [each | {"rows": each["rows"].tolist()} for each in own] for at, own in found.items()} == {
         0: [
             {"raw_id": "a", "raw_path": "", "rows": [[5, 7], [9, 9]]},
             {"raw_id": "b", "raw_path": "", "rows": [[8, 8]]},

@@ -1,0 +1,22 @@
+"""How a process of ours manages its memory."""
+
+import ctypes
+import gc
+import os
+import platform
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+"""glibc's numbers for its options."""
+
+
+def tune_memory() -> None:
+    """Call it before importing Dagster and pandas, which make many objects and no garbage.
+
+    Steps free and ask again for the same large arrays, and a fresh page costs more than the work done on it.
+    So Arrow, NumPy and all threads share one heap, which keeps what is freed.
+    """
+    gc.set_threshold(100_000, 20, 100)
+    if platform.libc_ver()[0] == "glibc":
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
