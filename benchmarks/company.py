@@ -25,6 +25,7 @@ def measure() -> list[Figure]:
         def read() -> None:
             tables._unpacked.clear()
             tables._opened.clear()
+            tables._decoded.cache_clear()
             snapshots._derived.cache_clear()
             home = Home(path)
             company_page(home, home.runs.select("dossier"), next(symbols))

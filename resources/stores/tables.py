@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import pandas as pd
 import pyarrow as pa
@@ -70,6 +70,10 @@ def decode(data: bytes) -> pd.DataFrame:
     return parquet_file(data).read().to_pandas()
 
 
+_decoded = lru_cache(maxsize=16)(decode)
+"""For plain files, of which a run reads the same few in step after step."""
+
+
 class TableStore:
     """A small table is a plain Parquet file, and a large one is packed.
 
@@ -98,7 +102,7 @@ class TableStore:
 
     def get(self, name: str, table_hash: str) -> pd.DataFrame:
         if plain := self._plain(name, table_hash):
-            return decode(plain)
+            return _decoded(plain).copy(deep=False)
         return self._unpack(name, self._chain(name, table_hash)).frame.copy(deep=False)
 
     def read(self, name: str, table_hash: str) -> bytes:

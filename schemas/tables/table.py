@@ -106,4 +106,5 @@ def _label(values: pd.Series) -> pd.Series:
     order = order[used[order]]
     recoded = np.full(len(used), -1, codes.dtype)
     recoded[order] = np.arange(len(order))
-    return pd.Series(pd.Categorical.from_codes(recoded[codes], names[order], validate=False), values.index)
+    kept = pd.Index(names[order].tolist(), dtype="str")  # Made anew, or Arrow finds no type in an empty one.
+    return pd.Series(pd.Categorical.from_codes(recoded[codes], kept, validate=False), values.index)

@@ -79,6 +79,8 @@ def _root(
 
 def main() -> None:
     tune_memory()
+    # Where it is installed, pandera takes a fifth of a second to import it, only to make up test data.
+    sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]
     try:
         run_command()
     finally:

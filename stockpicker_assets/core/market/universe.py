@@ -28,6 +28,8 @@ class Membership:
         self._former = former_tickers(self._current)
         self._given, self._given_notes = self._cleaned(universe)
         self._history = history.sort_values(["known_on", "symbol"], kind="stable")
+        self._listed = set(self._given["symbol"].tolist())
+        self._lists = {day: set(each.tolist()) for day, each in history.groupby("known_on")["symbol"]}
         self._masters: dict[pd.Timestamp | None, pd.DataFrame] = {}
         if self._given.empty:
             raise InputError("The universe holds no company. Give a list with at least one symbol.")
@@ -43,19 +45,18 @@ class Membership:
         return Noted(master, (*notes, *_inference_notes(master)))
 
     def _choose(self, date: dt.date) -> tuple[pd.Timestamp | None, list[Note]]:
-        days = self._history["known_on"]
-        latest = days[days <= pd.Timestamp(date)].max()
+        latest = max((day for day in self._lists if day.date() <= date), default=None)
         remedy = "A `universe_history` table in the data folder reduces that."
-        if len(days):
+        if self._lists:
             remedy = "The folder's `universe_history` has no recent list of these companies."
         undated = Note(
             code="survivorship",
             text=f"The list of companies is not dated. If it was made after {date}, the result has "
             f"survivorship bias: it leaves out the companies that dropped out since. {remedy}",
         )
-        if pd.isna(latest) or (date - latest.date()).days > LIST_LIFE_DAYS:
+        if latest is None or (date - latest.date()).days > LIST_LIFE_DAYS:
             return None, [undated]
-        then, given = set(self._history["symbol"][days == latest]), set(self._given["symbol"])
+        then, given = self._lists[latest], self._listed
         shared = len(then & given) / max(len(then), len(given))
         if shared < SAME_INDEX:
             return None, [undated]
