@@ -13,6 +13,7 @@ from stockpicker_assets.core.indicators.levels import add_levels
 from stockpicker_assets.core.indicators.sheet import Sheet
 from stockpicker_assets.core.indicators.technical import Candles, add_technical
 from stockpicker_assets.core.indicators.year import Year
+from stockpicker_assets.core.market.arrays import day
 from stockpicker_assets.core.market.prices import PriceHistory
 
 DATE = dt.date(2026, 6, 19)
@@ -27,7 +28,7 @@ def measure() -> list[Figure]:
 
     def every_technical_column() -> None:
         sheet, candles = Sheet(len(symbols)), Candles(table, symbols)
-        add_technical(sheet, candles, DATE, candles.last_day)
+        add_technical(sheet, candles, day(DATE), candles.last_day)
         add_levels(sheet, candles, Year(candles))
 
     ours, theirs = seconds(every_technical_column, 7), seconds(lambda: _by_ta_lib(table), 7)

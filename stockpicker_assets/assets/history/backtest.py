@@ -1,8 +1,8 @@
 """A backtest after its Collect phase: decide on each date, trade the picks, and measure what followed."""
 
-import datetime as dt
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import accumulate
 
 import dagster as dg
 import pandas as pd
@@ -14,10 +14,11 @@ from schemas.calls import ModelDoor
 from schemas.dossier import JSON_DOCUMENT as DOSSIER_DOCUMENT
 from schemas.dossier import Published
 from schemas.graph import GRAPH
+from schemas.runs import Cutoff
 from schemas.settings import Settings
 from schemas.settings.screen import ScreenSettings
 from schemas.sources import Noted
-from schemas.tables.backtest import DATED_LINES, DATED_ROWS, DECISIONS, EQUITY, SUMMARY, TRADES
+from schemas.tables.backtest import DATED_LINES, DATED_ROWS, DECISIONS, EQUITY, HISTORY_NEWS, SUMMARY, TRADES
 from stockpicker_assets.assets.base.guards import AnalystResource, BudgetResource
 from stockpicker_assets.assets.base.request import KIND_TAG
 from stockpicker_assets.assets.base.table_asset import Step, table_asset
@@ -29,13 +30,14 @@ from stockpicker_assets.assets.history.backtest_range import (
     stored_dossiers,
 )
 from stockpicker_assets.assets.history.trading import Trading
-from stockpicker_assets.assets.history.walk import T, Work, walk
+from stockpicker_assets.assets.history.walk import T, Workers, workers
 from stockpicker_assets.core.analysts.plan import compile_plan
 from stockpicker_assets.core.backtest.batches import batch_slots
-from stockpicker_assets.core.backtest.dated_rows import dated_tables, rows_at
+from stockpicker_assets.core.backtest.dated_rows import dated_tables, rows_over
 from stockpicker_assets.core.backtest.dated_screen import rows_suffice
 from stockpicker_assets.core.backtest.decisions import decide_at, decided_in
 from stockpicker_assets.core.backtest.history import History
+from stockpicker_assets.core.backtest.versions import spans
 from stockpicker_assets.core.market.renames import without_former_tickers
 
 _HISTORY = [name for name, node in GRAPH.items() if node.phase == "history"]
@@ -47,25 +49,35 @@ def _trading(step: Step) -> Trading:
     return prepared.kept("trading", (step.home.path, run.id), lambda: Trading(step.home, run))
 
 
-def _dates(step: Step) -> list[dt.date]:
+def _closes(step: Step) -> list[Cutoff]:
     """A decision after the last candle but one could never be filled."""
     last = _trading(step).arena().stocks.dates[-1].date()
-    return [date for date in decision_dates(step.settings, step.run.date) if date < last]
+    return [Cutoff.at_close(date) for date in decision_dates(step.settings, step.run.date) if date < last]
 
 
-def _walk(step: Step, work: Work[T], settings: Settings, door: ModelDoor | None) -> Iterator[T]:
-    trading, dates = _trading(step), _dates(step)
-    figures, news, indices, macro, told = (
-        step.run.table(f"history_{name}")
-        for name in ("fundamentals", "news", "indices", "macro", "announcements")
+def _history(step: Step, *, with_news: bool) -> History:
+    """Dated rows do not read the headlines, of which every worker would get a copy."""
+    trading, read = _trading(step), step.run.table
+    figures, indices, macro, told = (
+        read(f"history_{name}") for name in ("fundamentals", "indices", "macro", "announcements")
     )
-    live = not step.run.record.request.traits.is_folder
-    history = History(
-        trading.members, trading.prices, figures, news, indices, macro, settings.data, live, told
+    news, live = (
+        read("history_news") if with_news else HISTORY_NEWS.frame(),
+        not step.run.record.request.traits.is_folder,
     )
-    for done, found in enumerate(walk(work, history, dates, settings, door), start=1):
-        yield found
-        progress.advance("Backtest dates", done, len(dates))
+    return History(
+        trading.members, trading.prices, figures, news, indices, macro, step.settings.data, live, told
+    )
+
+
+def _workers(step: Step, settings: Settings) -> AbstractContextManager[Workers]:
+    return workers(len(decision_dates(settings, step.run.date)), settings)
+
+
+def _counted(found: Iterable[T], sizes: list[int]) -> Iterator[T]:
+    for each, done in zip(found, accumulate(sizes), strict=True):
+        yield each
+        progress.advance("Backtest dates", done, sum(sizes))
 
 
 def _dated(step: Step) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -74,8 +86,11 @@ def _dated(step: Step) -> tuple[pd.DataFrame, pd.DataFrame]:
             name: getattr(step.settings, name) for name in ("data", "rank", "flags", "research", "backtest")
         }
         ratios = ScreenSettings(ratios=step.settings.screens.ratios)
-        settings = Settings.model_construct(**read, screens=ratios)
-        return dated_tables(_walk(step, rows_at, settings, None), _trading(step).prices.symbols)
+        with _workers(step, Settings.model_construct(**read, screens=ratios)) as team:
+            history = _history(step, with_news=False)
+            parts = list(spans(history, _closes(step)))
+            dated = _counted(team.walk(rows_over, history, parts, None), [len(part) for part in parts])
+            return dated_tables(dated, history.prices.symbols)
 
     if not step.settings.backtest.stores_rows:
         return DATED_ROWS.frame(), DATED_LINES.frame()
@@ -107,8 +122,10 @@ def backtest_decisions(step: Step, budget: BudgetResource, analyst: AnalystResou
     if rows_suffice(step.settings):
         decided = trading.screened()
     elif makes_decisions(step.settings):
-        with _door(step, len(_dates(step)), budget, analyst) as door:
-            decided = list(_walk(step, decide_at, step.settings, door))
+        closes = _closes(step)
+        with _door(step, len(closes), budget, analyst) as door, _workers(step, step.settings) as team:
+            found_on = team.walk(decide_at, _history(step, with_news=True), closes, door)
+            decided = list(_counted(found_on, [1] * len(closes)))
     found = trading.decisions(decided)
     step.metadata["dates"] = found.table["date"].nunique()
     return found

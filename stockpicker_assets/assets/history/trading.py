@@ -20,6 +20,7 @@ from stockpicker_assets.core.backtest.portfolio import tested, with_portfolio
 from stockpicker_assets.core.backtest.result import assess, price_notes
 from stockpicker_assets.core.backtest.strategies import Arena, all_trades, all_values
 from stockpicker_assets.core.backtest.trials import require_a_known_date
+from stockpicker_assets.core.market.announcements import Announcements
 from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.queries.backtests import backtests, load_backtest
 
@@ -62,7 +63,9 @@ class Trading:
         """The decisions that follow from the run's stored rows."""
         read = self._run.table
         rows = read("backtest_rows", columns_needed(self._settings))
-        universe = DatedUniverse(rows, lambda: read("backtest_lines"), lambda: read("history_announcements"))
+        universe = DatedUniverse(
+            rows, lambda: read("backtest_lines"), lambda: Announcements(read("history_announcements"))
+        )
         return [screen_dates(universe, self._settings)] if len(rows) else []
 
     def decisions(self, decided: list[pd.DataFrame]) -> Noted:

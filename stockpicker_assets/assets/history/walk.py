@@ -4,14 +4,14 @@ A worker is a child with no secret in its environment. It gets the history from 
 hands its questions for the analysts back to the parent, which holds the only door to a model.
 """
 
-import datetime as dt
 import gc
 import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
@@ -19,13 +19,15 @@ from resources.governance.children import child
 from resources.tuning import tune_memory
 from schemas.calls import ModelCall, ModelDoor, ModelReply
 from schemas.errors import StockpickerError
-from schemas.runs import Cutoff
 from schemas.settings import Settings
+from stockpicker_assets.core.backtest import dated_rows  # noqa: F401  A worker imports it while it waits.
 from stockpicker_assets.core.backtest.batches import Ask, BatchingDoor
 from stockpicker_assets.core.backtest.history import History
 
+Part = TypeVar("Part")
 T = TypeVar("T")
-Work = Callable[[History, Cutoff, Settings, ModelDoor | None], T]
+Work = Callable[[History, Part, Settings, ModelDoor | None], T]
+"""What is made of a date, or of a span of dates."""
 
 MOST_WORKERS = 4
 """Each holds its own copy of the history."""
@@ -34,49 +36,64 @@ DATES_FOR_A_WORKER = 20
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
-def walk(
-    work: Work[T], history: History, dates: Sequence[dt.date], settings: Settings, door: ModelDoor | None
-) -> Iterator[T]:
-    """What `work` makes of each date, in order. It is the same for any number of workers."""
-    ask = door.ask if door else None
-    workers = settings.backtest.workers or min(_cores(), MOST_WORKERS, len(dates) // DATES_FOR_A_WORKER)
-    if workers <= 1:
-        yield from (_decide(work, history, date, settings, ask) for date in dates)
-        return
-    idle: SimpleQueue[_Line] = SimpleQueue()
-
-    def delegate(date: dt.date) -> T:
-        line = idle.get()
-        try:
-            line.send(date)
-            while isinstance(message := line.receive(), ModelCall) and ask:
-                try:
-                    reply: ModelReply | StockpickerError = ask(message)
-                except StockpickerError as error:
-                    reply = error  # The worker hands it back, and is then free for another date.
-                line.send(reply)
-        finally:
-            idle.put(line)
-        return _unless_an_error(message)
-
+@contextmanager
+def workers(dates: int, settings: Settings) -> Iterator["Workers"]:
+    """They start at once, and so import their code while the parent prepares the history."""
+    count = settings.backtest.workers or min(_cores(), MOST_WORKERS, dates // DATES_FOR_A_WORKER)
     try:
         # The children end first, which frees any thread that still waits for one.
-        with ThreadPoolExecutor(workers) as threads, ExitStack() as children:
-            processes = [children.enter_context(child(__name__, _ENVIRONMENT, None)) for _ in range(workers)]
-            for process in processes:
-                assert process.stdout and process.stdin
-                line = _Line(process.stdout, process.stdin)
-                line.send((work, history, settings, door is not None))
-                idle.put(line)
-            yield from threads.map(delegate, dates)
+        with ThreadPoolExecutor(max(count, 1)) as threads, ExitStack() as children:
+            started = (
+                children.enter_context(child(__name__, _ENVIRONMENT, None))
+                for _ in range(count * (count > 1))
+            )
+            yield Workers(threads, [_Line(each.stdout, each.stdin) for each in started], settings)
     except (EOFError, BrokenPipeError):
         raise StockpickerError(
             "A worker of the backtest ended early, perhaps for lack of memory. Try --set backtest.workers=1."
         ) from None
 
 
-def _decide(work: Work[T], history: History, date: dt.date, settings: Settings, ask: Ask | None) -> T:
-    return work(history, Cutoff.at_close(date), settings, BatchingDoor(ask, settings) if ask else None)
+@dataclass(frozen=True)
+class Workers:
+    threads: ThreadPoolExecutor
+    lines: list["_Line"]
+    settings: Settings
+
+    def walk(
+        self, work: Work[Part, T], history: History, parts: Sequence[Part], door: ModelDoor | None
+    ) -> Iterator[T]:
+        """What `work` makes of each part, in order. It is the same for any number of workers."""
+        ask, settings = door.ask if door else None, self.settings
+        if not self.lines:
+            return (_decide(work, history, part, settings, ask) for part in parts)
+        idle: SimpleQueue[_Line] = SimpleQueue()
+
+        def brief(line: _Line) -> _Line:
+            line.send((work, history, settings, door is not None))
+            return line
+
+        def delegate(part: Part) -> T:
+            line = idle.get()
+            try:
+                line.send(part)
+                while isinstance(message := line.receive(), ModelCall) and ask:
+                    try:
+                        reply: ModelReply | StockpickerError = ask(message)
+                    except StockpickerError as error:
+                        reply = error  # The worker hands it back, and is then free for another date.
+                    line.send(reply)
+            finally:
+                idle.put(line)
+            return _unless_an_error(message)
+
+        for line in self.threads.map(brief, self.lines):
+            idle.put(line)
+        return self.threads.map(delegate, parts)
+
+
+def _decide(work: Work[Part, T], history: History, part: Part, settings: Settings, ask: Ask | None) -> T:
+    return work(history, part, settings, BatchingDoor(ask, settings) if ask else None)
 
 
 def _unless_an_error(message: Any) -> Any:
@@ -92,7 +109,8 @@ def _cores() -> int:
 class _Line:
     """Python objects between a parent and its own child."""
 
-    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+    def __init__(self, incoming: IO[bytes] | None, outgoing: IO[bytes] | None) -> None:
+        assert incoming and outgoing
         self._incoming, self._outgoing = incoming, outgoing
 
     def send(self, message: object) -> None:
@@ -111,9 +129,9 @@ def _work(parent: _Line) -> None:
     work, history, settings, argued = parent.receive()
     gc.freeze()  # What is loaded by now lives to the end, so collections need not walk it.
     while True:
-        date = parent.receive()
+        part = parent.receive()
         try:
-            parent.send(_decide(work, history, date, settings, parent.ask if argued else None))
+            parent.send(_decide(work, history, part, settings, parent.ask if argued else None))
         except StockpickerError as error:
             parent.send(error)
 

@@ -27,7 +27,7 @@ class DatedUniverse(Universe):
     """`rows` are `backtest_rows`, in order of date. A rank or a median never reaches beyond its own date."""
 
     def __init__(
-        self, rows: pd.DataFrame, lines: Callable[[], pd.DataFrame], told: Callable[[], pd.DataFrame]
+        self, rows: pd.DataFrame, lines: Callable[[], pd.DataFrame], told: Callable[[], Announcements]
     ) -> None:
         super().__init__(rows)
         self._read_lines, self._read_announcements = lines, told
@@ -77,9 +77,9 @@ class DatedUniverse(Universe):
 
     @cached_property
     def _announced(self) -> list[Announced]:
-        told = Announcements(self._read_announcements())
+        told = self._read_announcements()
         return [
-            Announced(told.known_at(members, Cutoff.at_close(date.date()), 0).table, members, date.date())
+            Announced(told.events_at(members, Cutoff.at_close(date.date())), members, date.date())
             for date, members in self.rows[["date", "symbol"]].groupby("date")
         ]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from schemas.runs import Cutoff, Note
@@ -13,6 +14,7 @@ from schemas.sources import Noted
 from schemas.tables.backtest import HISTORY_MEMBERS
 from schemas.tables.source import SOURCE_ANNOUNCEMENTS
 from stockpicker_assets.core.market.announcements import RECENT_DAYS, Announcements
+from stockpicker_assets.core.market.arrays import day, positions
 from stockpicker_assets.core.market.backdrop import BackdropHistory
 from stockpicker_assets.core.market.filings import Filings
 from stockpicker_assets.core.market.headlines import Headlines
@@ -53,7 +55,7 @@ def ever_members(members: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class History:
-    """The tables are as the source gave them, so only `market_at` may be shown to a strategy."""
+    """The tables are as the source gave them, so a strategy sees only what is cut from them."""
 
     members: pd.DataFrame
     prices: PriceHistory
@@ -67,19 +69,28 @@ class History:
 
     def market_at(self, cutoff: Cutoff, *, argued: bool = True) -> Market:
         """What the Collect phase gives for that date. Only analysts read the headlines and the backdrop."""
-        companies = [table for since, table in self._lists if since <= cutoff.date][-1]
+        companies = self.members_at(cutoff)
         return Market(
             cutoff.date,
             companies,
             self.prices.known_at(companies, cutoff).table,
-            self._filings.known_at(companies, cutoff, self.prices).table,
+            self.filings.known_at(companies, cutoff, self.prices).table,
             self._headlines.known_at(companies, cutoff, self.settings).table if argued else self.news[:0],
             self._backdrop.known_at(cutoff) if argued else None,
-            self._announcements.known_at(companies, cutoff, RECENT_DAYS if argued else 0).table,
+            self.told.known_at(companies, cutoff, RECENT_DAYS if argued else 0).table,
         )
 
+    def members_at(self, cutoff: Cutoff) -> pd.DataFrame:
+        return [table for since, table in self._lists if since <= cutoff.date][-1]
+
+    def events_by(self, companies: pd.DataFrame, cutoffs: Sequence[Cutoff]) -> np.ndarray:
+        """By close and company, a count that stands still while its accounts, as they are cut, do."""
+        symbols, on = companies["symbol"], np.array([[day(cutoff.date)] for cutoff in cutoffs])
+        owners = positions(symbols, self.prices.symbols)
+        return self.filings.events_by(symbols, on) + self.prices.events_by(owners, on)
+
     @cached_property
-    def _announcements(self) -> Announcements:
+    def told(self) -> Announcements:
         return Announcements(self.announcements)
 
     @cached_property
@@ -87,7 +98,7 @@ class History:
         return BackdropHistory(self.indices, self.macro)
 
     @cached_property
-    def _filings(self) -> Filings:
+    def filings(self) -> Filings:
         return Filings(self.fundamentals, self.settings, live=self.live)
 
     @cached_property

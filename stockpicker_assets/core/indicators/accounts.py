@@ -1,11 +1,11 @@
 """The accounts as arrays: for each company, one basis, one unit, and its latest periods first."""
 
-import datetime as dt
+from typing import Self
 
 import numpy as np
 
 from stockpicker_assets.core.indicators.figures import Figures, first_of
-from stockpicker_assets.core.market.arrays import NEVER, day, positions, starts_of_runs, timeline_key
+from stockpicker_assets.core.market.arrays import NEVER, of_companies, positions, starts_of_runs, timeline_key
 
 ITEMS = (
     *("revenue", "total_income", "other_income", "operating_profit", "operating_income", "financing_profit"),
@@ -50,7 +50,7 @@ class Periods:
 
 
 class Accounts:
-    def __init__(self, figures: Figures, date: dt.date) -> None:
+    def __init__(self, figures: Figures, today: np.ndarray) -> None:
         self.basis, self.foreign, self.mixed = figures.basis, figures.foreign, figures.mixed
         item = positions(figures.table["item"], ITEMS)
         lines = {
@@ -68,9 +68,20 @@ class Accounts:
 
         self.years, self.quarters = periods("income", "Y"), periods("income", "Q")
         self.balance = periods("balance", "Y")
-        self.age = day(date) - self.years.end[0]
-        self.balance_age = day(date) - self.balance.end[0]
-        self.quarter_age = day(date) - self.quarters.end[0]
+        self._age_to(today)
+
+    def later(self, at: np.ndarray, today: np.ndarray) -> Self:
+        part = of_companies(self, at)
+        part.years, part.quarters, part.balance = (
+            of_companies(each, at) for each in (self.years, self.quarters, self.balance)
+        )
+        part._age_to(today)
+        return part
+
+    def _age_to(self, today: np.ndarray) -> None:
+        self.age = today - self.years.end[0]
+        self.balance_age = today - self.balance.end[0]
+        self.quarter_age = today - self.quarters.end[0]
 
     @property
     def equity(self) -> np.ndarray:

@@ -69,9 +69,9 @@ class Figures:
         self.owner = positions(fundamentals["symbol"], companies["symbol"])
         self.item = positions(fundamentals["item"], ITEMS)
         self.end = days(fundamentals["period_end"])
-        self.basis, on_basis = chosen_basis(fundamentals, self.owner, self.companies)
+        self.basis, self.on_basis = chosen_basis(fundamentals, self.owner, self.companies)
         # Who holds the shares is the same on either basis.
-        self.used = (on_basis | self.of("shareholding")) & (self.item >= 0) & (self.owner >= 0)
+        self.used = (self.on_basis | self.of("shareholding")) & (self.item >= 0) & (self.owner >= 0)
         units = [*(_read_unit(unit) for unit in fundamentals["unit"].cat.categories), (1.0, "")]
         unit = fundamentals["unit"].array.codes
         self.value = fundamentals["value"].to_numpy() * np.array([multiple for multiple, _ in units])[unit]

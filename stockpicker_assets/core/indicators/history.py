@@ -67,11 +67,12 @@ class History:
         self,
         fundamentals: pd.DataFrame,
         companies: pd.DataFrame,
-        date: dt.date,
+        date: dt.date | np.ndarray,
         max_age_days: int = _MAX_AGE_DAYS,
     ) -> None:
         self.figures = Figures(fundamentals, companies)
-        self._companies, self._today, self._max_age = companies, day(date), max_age_days
+        self._companies, self._max_age = companies, max_age_days
+        self._today = day(date) if isinstance(date, dt.date) else date
         self._values: dict[tuple[str, str], np.ndarray] = {}
 
     @classmethod
@@ -132,6 +133,12 @@ class History:
             return f"the {period} to {end:%b %Y} is not of the usual length"
         return f"the source has no {label} for the {period} to {end:%b %Y}"
 
+    def staleness(self) -> np.ndarray:
+        """Whether each company's years, its quarters and its holdings are too old to count."""
+        return np.array(
+            [self._is_stale(*each) for each in (("y", "revenue"), ("q", "revenue"), ("q", "fii_pct"))]
+        )
+
     def basis_of(self, company: int) -> str | None:
         return (*BASES, None)[self.figures.basis[company]]
 
@@ -163,16 +170,19 @@ class History:
         return list(dict.fromkeys([*behind, line] if line in _ROUNDED else [line, *behind]))
 
     def _refusals(self, freq: str, line: str) -> list[tuple[np.ndarray, str]]:
-        age = self._today - self.ends(freq, line)[0]
+        absent, stale = np.isnan(self.ends(freq, line)[0]), self._is_stale(freq, line)
         if _is_holding(line):
-            stale = age > HOLDING_LIFE_DAYS
-            return [(np.isnan(age), reasons.NO_HOLDINGS), (stale, reasons.STALE_HOLDINGS)]
+            return [(absent, reasons.NO_HOLDINGS), (stale, reasons.STALE_HOLDINGS)]
         is_money = line not in LINES or LINES[line].unit in (Unit.CRORE, Unit.PRICE)
         return [
-            (np.isnan(age), reasons.NO_ACCOUNTS if freq == "y" else reasons.NO_QUARTERS),
-            (age > self._max_age, reasons.STALE_ACCOUNTS),
+            (absent, reasons.NO_ACCOUNTS if freq == "y" else reasons.NO_QUARTERS),
+            (stale, reasons.STALE_ACCOUNTS),
             (self.figures.foreign & is_money, reasons.FOREIGN_ACCOUNTS),
         ]
+
+    def _is_stale(self, freq: str, line: str) -> np.ndarray:
+        life = HOLDING_LIFE_DAYS if _is_holding(line) else self._max_age
+        return self._today - self.ends(freq, line)[0] > life
 
     def _calendar(self, freq: str, line: str) -> Calendar:
         return self._years if freq == "y" else self._holdings if _is_holding(line) else self._quarters
@@ -192,6 +202,21 @@ class History:
         filed = figures.of("shareholding") & (figures.value >= 0) & (figures.value <= 100)
         filed[filed] = figures.end[filed].astype("datetime64[D]").astype("datetime64[M]").view(int) % 3 == 2
         return Calendar(figures, filed, 3, DEPTHS["q"])
+
+
+class LaterHistory(History):
+    """The values and periods of some companies of another, on later days. It has no rows to point to."""
+
+    def __init__(self, whole: History, at: np.ndarray, today: np.ndarray) -> None:
+        self._whole, self._at, self._today, self._max_age = whole, at, today, whole._max_age
+
+    def values(self, freq: str, line: str) -> np.ndarray:
+        return np.where(
+            self._is_stale(freq, line), np.nan, self._whole.values(freq, line).take(self._at, axis=1)
+        )
+
+    def ends(self, freq: str, line: str) -> np.ndarray:
+        return self._whole.ends(freq, line).take(self._at, axis=1)
 
 
 def _is_holding(line: str) -> bool:

@@ -5,11 +5,10 @@ import pandas as pd
 
 from schemas.columns import reasons
 from stockpicker_assets.core.indicators.accounts import Accounts
-from stockpicker_assets.core.indicators.figures import BASES
+from stockpicker_assets.core.indicators.figures import Figures
 from stockpicker_assets.core.indicators.history import HOLDING_LIFE_DAYS
 from stockpicker_assets.core.indicators.sheet import Sheet
-from stockpicker_assets.core.market.arrays import day, days, pick, positions, timeline_key
-from stockpicker_assets.core.market.known import Market
+from stockpicker_assets.core.market.arrays import days, pick, positions, timeline_key
 
 HOLDERS = ("promoter_pct", "fii_pct", "dii_pct")
 
@@ -41,30 +40,32 @@ class Line:
         return pick(self._values, rows, found), pick(self._units, rows, found)
 
 
-def add_ownership(sheet: Sheet, market: Market) -> None:
-    table = market.fundamentals[["symbol", "item", "period_end", "value", "unit"]]
-    table = table.take(np.flatnonzero(market.fundamentals["statement"].array == "shareholding"))
-    owner = positions(table["symbol"], market.companies["symbol"])
+def holdings(fundamentals: pd.DataFrame, symbols: pd.Series) -> np.ndarray:
+    """The latest filing's day, then the promoters' and the institutions' part, now and a year before."""
+    table = fundamentals[["symbol", "item", "period_end", "value", "unit"]]
+    table = table.take(np.flatnonzero(fundamentals["statement"].array == "shareholding"))
+    owner = positions(table["symbol"], symbols)
     filed = table["value"].between(0, 100).to_numpy()
     item = positions(table["item"], HOLDERS)
-    promoters, foreign, domestic = (Line(table, owner, filed & (item == at), sheet.size) for at in range(3))
-    latest = Line(table, owner, filed, sheet.size).last_end()
+    promoters, foreign, domestic = (Line(table, owner, filed & (item == at), len(symbols)) for at in range(3))
+    latest = Line(table, owner, filed, len(symbols)).last_end()
+    # A kind of holder that a filing leaves out holds nothing.
+    held = (
+        _sum_of_known(np.array([line.near(ends, slack)[0] for line in lines]))
+        for lines in ([promoters], [foreign, domestic])
+        for ends, slack in ((latest, 0), (latest - 365, 15))
+    )
+    return np.array([latest, *held])
+
+
+def add_ownership(sheet: Sheet, held: np.ndarray, today: np.ndarray) -> None:
     unusable = [
-        (np.isnan(latest), reasons.NO_HOLDINGS),
-        (day(market.date) - latest > HOLDING_LIFE_DAYS, reasons.STALE_HOLDINGS),
+        (np.isnan(held[0]), reasons.NO_HOLDINGS),
+        (today - held[0] > HOLDING_LIFE_DAYS, reasons.STALE_HOLDINGS),
     ]
-
-    def held(*lines: Line) -> tuple[np.ndarray, np.ndarray]:
-        """Now and a year before. A kind of holder that a filing leaves out holds nothing."""
-        now, then = (
-            np.array([line.near(ends, slack)[0] for line in lines])
-            for ends, slack in ((latest, 0), (latest - 365, 15))
-        )
-        return _sum_of_known(now), _sum_of_known(then)
-
     for name, (now, then), absent in (
-        ("promoter_holding", held(promoters), "it has no promoter on record"),
-        ("institutional_holding", held(foreign, domestic), "it has no institutional holder on record"),
+        ("promoter_holding", held[1:3], "it has no promoter on record"),
+        ("institutional_holding", held[3:], "it has no institutional holder on record"),
     ):
         refusals = [*unusable, (~(now > 0) & ~(then > 0), absent)]
         sheet.put(f"{name}_pct", now.clip(0, 100), refusals)
@@ -83,18 +84,25 @@ def cash_rows(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return yearly & (item == "cfo"), yearly & (item == "net_profit") & (table["statement"].array == "income")
 
 
-def add_cash_flow(sheet: Sheet, market: Market, accounts: Accounts, max_age_days: int) -> None:
-    table = market.fundamentals
-    owner = positions(table["symbol"], market.companies["symbol"])
-    basis = positions(table["basis"], BASES)
-    on_basis = np.where(basis < 0, len(BASES), basis) == accounts.basis[owner]
-    cash_line, profit_line = (Line(table, owner, rows & on_basis, sheet.size) for rows in cash_rows(table))
-    cash, profit = np.full((2, 3, sheet.size), np.nan)
+def cash_and_profit(figures: Figures, accounts: Accounts) -> np.ndarray:
+    """The operating cash flow and the net profit of the last three years, by year and company."""
+    table, size = figures.table, figures.companies
+    cash_line, profit_line = (
+        Line(table, figures.owner, rows & figures.on_basis, size) for rows in cash_rows(table)
+    )
+    cash, profit = both = np.full((2, 3, size), np.nan)
     for back, ends in enumerate(accounts.years.end[:3]):
         (flow, flow_unit), (profit[back], profit_unit) = cash_line.near(ends), profit_line.near(ends)
         cash[back] = np.where(flow_unit == profit_unit, flow, np.nan)
+    return both
+
+
+def add_cash_flow(
+    sheet: Sheet, companies: pd.DataFrame, flows: np.ndarray, accounts: Accounts, max_age_days: int
+) -> None:
+    cash, profit = flows
     # A broker's or a wealth manager's operating cash flow follows its clients' money, as a lender's does.
-    deals_in_money = market.companies["industry"].str.contains("financial", case=False, na=False).to_numpy()
+    deals_in_money = companies["industry"].str.contains("financial", case=False, na=False).to_numpy()
     refusals = [
         (deals_in_money | (sheet.values["is_financial"] == 1), reasons.NOT_APPLICABLE),
         (np.isnan(accounts.age), reasons.NO_ACCOUNTS),

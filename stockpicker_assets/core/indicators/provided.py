@@ -17,19 +17,35 @@ _WITH_THE_PRICE = {"pe": 1, "pb": 1, "ps": 1, "market_cap_cr": 1, "dividend_yiel
 _NAMES = (*COLUMNS, PRICE)
 
 
-class Provided:
-    """Figures past their life are no longer in the table. Those that rest on the price are moved with it."""
+class Quoted:
+    """The latest value and its day, by name and company. Figures past their life are not in the table."""
 
-    def __init__(self, fundamentals: pd.DataFrame, symbols: pd.Series, candles: Candles) -> None:
+    def __init__(self, fundamentals: pd.DataFrame, symbols: pd.Series) -> None:
         rows = np.flatnonzero(fundamentals["statement"].array == KEY_RATIOS)
         table = fundamentals[["symbol", "item", "period_end", "value"]].take(rows)
         table = table[positions(table["item"], _NAMES) >= 0].sort_values("period_end", kind="stable")
         item, owner = positions(table["item"], _NAMES), positions(table["symbol"], symbols)
         taken, value = days(table["period_end"]), table["value"].to_numpy()
-        values, when = np.full((2, len(_NAMES), len(symbols)), np.nan)
-        values[item, owner], when[item, owner] = value, taken
-        self.values, self._days = dict(zip(_NAMES, values, strict=True)), dict(zip(_NAMES, when, strict=True))
-        self._held = {_NAMES[at] for at in np.unique(item)}
+        self.values, self.days = np.full((2, len(_NAMES), len(symbols)), np.nan)
+        self.values[item, owner], self.days[item, owner] = value, taken
+        self.held = {_NAMES[at] for at in np.unique(item)}
+
+        quoted = (item == _NAMES.index(PRICE)) & (value > 0)
+        quotes = dict(zip(timeline_key(owner, taken)[quoted].tolist(), value[quoted].tolist(), strict=True))
+        on = np.nan_to_num(self.days[[_NAMES.index(name) for name in _WITH_THE_PRICE]]).astype(np.int64)
+        keys = timeline_key(np.arange(len(symbols)), on).tolist()
+        self.prices = np.array([[quotes.get(key, np.nan) for key in each] for each in keys])
+        """The provider's price on the day of each figure that rests on it."""
+
+
+class Provided:
+    """The figures that rest on the price are moved with it."""
+
+    def __init__(self, quoted: Quoted, candles: Candles) -> None:
+        self.values, self._days = (
+            dict(zip(_NAMES, each, strict=True)) for each in (quoted.values, quoted.days)
+        )
+        self._held = set(quoted.held)
         self._unpriced = candles.count == 0
         price = np.where(self._unpriced & (self.values[PRICE] > 0), self.values[PRICE], np.nan)
         self.price_day = np.where(np.isnan(price), np.nan, self._days[PRICE])
@@ -37,14 +53,14 @@ class Provided:
         self.values["close"], self._days["close"] = price, self.price_day
         self._held |= {"close"} if PRICE in self._held else set()
 
-        quoted = (item == _NAMES.index(PRICE)) & (value > 0)
-        quotes = dict(zip(timeline_key(owner, taken)[quoted].tolist(), value[quoted].tolist(), strict=True))
         self._moved: dict[str, np.ndarray] = {}
         for name in self._held.intersection(_WITH_THE_PRICE):
-            on = np.nan_to_num(self._days[name]).astype(np.int64)
-            then = [quotes.get(key, np.nan) for key in timeline_key(np.arange(len(on)), on).tolist()]
+            on, then = (
+                np.nan_to_num(self._days[name]).astype(np.int64),
+                quoted.prices[list(_WITH_THE_PRICE).index(name)],
+            )
             traded = candles.at("close", candles.last) / candles.at("close", candles.row_on(on))
-            move = np.nan_to_num(np.where(self._unpriced, price / np.array(then), traded), nan=1.0)
+            move = np.nan_to_num(np.where(self._unpriced, price / then, traded), nan=1.0)
             self.values[name] = self.values[name] * move ** _WITH_THE_PRICE[name]
             self._moved[name] = move != 1
 

@@ -13,9 +13,8 @@ LEAST_RETURNS = 150
 FEW_DAYS = f"it traded on fewer than {LEAST_RETURNS} days of the year"
 
 
-def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year, backdrop: Backdrop) -> None:
-    returns = np.diff(np.log(year.closes), axis=0)
-    deviations, count = _centred(returns, np.isfinite(returns))
+def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year) -> None:
+    deviations, count = _centred(year.returns, np.isfinite(year.returns))
     needs = [*year.needs, (count < LEAST_RETURNS, FEW_DAYS)]
     sheet.put(
         "volatility_1y_pct", 100 * np.sqrt((deviations**2).sum(axis=0) / (count - 1) * TRADING_DAYS), needs
@@ -24,17 +23,6 @@ def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year
     closes = year.closes[1:]
     falls = closes / np.fmax.accumulate(closes, axis=0) - 1
     sheet.put("worst_drawdown_1y_pct", 100 * np.fmin.reduce(falls, axis=0), year.needs)
-
-    index_closes, index_names = _index_on_same_days(companies, candles, year, backdrop)
-    index_returns = np.diff(np.log(index_closes), axis=0)
-    paired = np.isfinite(returns) & np.isfinite(index_returns)
-    (own, pairs), (market, _) = _centred(returns, paired), _centred(index_returns, paired)
-    no_beta = [
-        (index_names == "", NO_INDEX),
-        (pairs < LEAST_RETURNS, "the index has too few days of that year"),
-    ]
-    beta = (own * market).sum(axis=0) / (market**2).sum(axis=0)
-    sheet.put("beta_1y", beta, [*needs, *no_beta], basis="against " + index_names)
 
     # Money traded is the same on either side of a gap, so only a short history rules it out.
     traded = np.median(candles.latest("close", 20) * candles.latest("volume", 20), axis=0)
@@ -46,6 +34,21 @@ def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year
     sheet.put(
         "price_band_pct", np.where((band > 0) & (band <= 100), band, np.nan), otherwise="none is supplied"
     )
+
+
+def add_beta(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year, backdrop: Backdrop) -> None:
+    returns = year.returns
+    needs = [*year.needs, (np.isfinite(returns).sum(axis=0) < LEAST_RETURNS, FEW_DAYS)]
+    index_closes, index_names = _index_on_same_days(companies, candles, year, backdrop)
+    index_returns = np.diff(np.log(index_closes), axis=0)
+    paired = np.isfinite(returns) & np.isfinite(index_returns)
+    (own, pairs), (market, _) = _centred(returns, paired), _centred(index_returns, paired)
+    no_beta = [
+        (index_names == "", NO_INDEX),
+        (pairs < LEAST_RETURNS, "the index has too few days of that year"),
+    ]
+    beta = (own * market).sum(axis=0) / (market**2).sum(axis=0)
+    sheet.put("beta_1y", beta, [*needs, *no_beta], basis="against " + index_names)
 
 
 def _centred(values: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

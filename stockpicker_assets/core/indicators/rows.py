@@ -10,21 +10,18 @@ from schemas.columns import COLUMNS
 from schemas.runs import Cutoff, Note
 from schemas.settings import Settings
 from schemas.sources import Noted
-from stockpicker_assets.core.indicators.accounts import Accounts
-from stockpicker_assets.core.indicators.context import add_desk_columns
-from stockpicker_assets.core.indicators.figures import BASES
-from stockpicker_assets.core.indicators.growth import add_growth
+from stockpicker_assets.core.indicators.books import Books
 from stockpicker_assets.core.indicators.history import History
-from stockpicker_assets.core.indicators.provided import PRICE, Provided
-from stockpicker_assets.core.indicators.ratios import add_ratios, derive
-from stockpicker_assets.core.indicators.sectors import add_sector_values
-from stockpicker_assets.core.indicators.shares import Shares, share_count
-from stockpicker_assets.core.indicators.sheet import NO_TEXT, Sheet
-from stockpicker_assets.core.indicators.soundness import add_filing, add_soundness
-from stockpicker_assets.core.indicators.technical import Candles, add_technical
-from stockpicker_assets.core.indicators.unpriced import EXPORT
-from stockpicker_assets.core.indicators.valuation import add_valuation, valuation_notes
-from stockpicker_assets.core.market.arrays import positions
+from stockpicker_assets.core.indicators.macro import add_macro
+from stockpicker_assets.core.indicators.own import own_columns
+from stockpicker_assets.core.indicators.peers import add_peers
+from stockpicker_assets.core.indicators.risk import add_beta
+from stockpicker_assets.core.indicators.shares import Shares
+from stockpicker_assets.core.indicators.sheet import Sheet
+from stockpicker_assets.core.indicators.technical import Candles
+from stockpicker_assets.core.indicators.valuation import valuation_notes
+from stockpicker_assets.core.market.arrays import day, positions
+from stockpicker_assets.core.market.backdrop import Backdrop
 from stockpicker_assets.core.market.known import Market
 
 
@@ -47,42 +44,20 @@ def indicator_rows(market: Market, cutoff: Cutoff, settings: Settings) -> Noted:
     return Noted(found.table(), found.notes)
 
 
-def work_out(
-    market: Market, cutoff: Cutoff, settings: Settings, *, desk: bool = True, context: bool = True
-) -> Worked:
-    """Without `desk`, the research desk's columns are left out; without `context`, the economy and peers."""
-    companies = market.companies
+def work_out(market: Market, cutoff: Cutoff, settings: Settings, *, desk: bool = True) -> Worked:
+    companies, today = market.companies, np.full(len(market.companies), day(market.date))
     candles = Candles(market.candles, companies["symbol"])
-    provided = Provided(market.fundamentals, companies["symbol"], candles)
-    sheet = Sheet(len(companies), provided.fallbacks())
-    price_day = np.where(candles.count > 0, candles.last_day, provided.price_day)
-    add_technical(sheet, candles, market.date, price_day)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        history = History(market.fundamentals, companies, market.date, settings.data.max_accounts_age_days)
-        accounts = Accounts(history.figures, market.date)
-        implied = provided.values["market_cap_cr"] / sheet.values["close"]
-        face_value = companies["face_value"].to_numpy()
-        shares = share_count(accounts, history.figures, face_value, candles, implied)
-        kinds = _kinds(companies, accounts, provided)
-        financial, max_age = kinds != "general", settings.data.max_accounts_age_days
-        sheet.put("is_bank", (kinds == "bank") * 1.0)
-        sheet.put("is_financial", financial * 1.0)
-        bases = np.array([*BASES, None])[accounts.basis]
-        sheet.basis["accounts"] = np.where(np.isnan(accounts.age), NO_TEXT, bases)
-        sheet.basis[EXPORT] = np.where(provided.values[PRICE] > 0, provided.basis(PRICE), NO_TEXT)
-        add_growth(sheet, accounts, financial, candles.last_large_demerger(), max_age)
-        add_valuation(sheet, accounts, history, shares, provided, financial, max_age)
-        add_ratios(
-            sheet, provided, derive(accounts, sheet.values["close"], shares.at_year_end, max_age), kinds
-        )
-        add_soundness(sheet, accounts, history, financial, max_age)
-        add_filing(sheet, accounts, history, companies, market.date, settings.data)
-        fresh = sheet.values["last_candle_age_days"] <= settings.data.max_price_age_days
-        add_sector_values(sheet, provided, companies["industry"], kinds, fresh)
-    if desk:
-        add_desk_columns(sheet, market, candles, accounts, kinds, settings, context=context)
+    books = Books(market.fundamentals, companies, today, settings.data.max_accounts_age_days)
+    own = own_columns(companies, candles, books, settings, desk=desk)
+    sheet, kinds = own.sheet, own.kinds
+    if own.year:
+        backdrop = Backdrop(market, settings.research.index)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            add_beta(sheet, companies, candles, own.year, backdrop)
+            add_macro(sheet, companies, own.fresh, backdrop)
+            add_peers(sheet, companies, kinds, books.accounts, own.fresh, settings.research.peers)
     _add_news(sheet, market, cutoff)
-    price_date = price_day.astype("datetime64[D]")
+    price_date = own.price_day.astype("datetime64[D]")
     table = pd.DataFrame(
         {
             **{name: companies[name].array for name in ("symbol", "name", "isin", "industry")},
@@ -93,19 +68,8 @@ def work_out(
         }
     )
     symbols = companies["symbol"].to_numpy()
-    notes = (*valuation_notes(sheet, provided, symbols), *_unrecorded_notes(shares, symbols))
-    return Worked(table, history, sheet, notes)
-
-
-def _kinds(companies: pd.DataFrame, accounts: Accounts, provided: Provided) -> np.ndarray:
-    kinds, open_ = companies["kind"].to_numpy(object, copy=True), companies["kind_inferred"].to_numpy()
-    lends = np.isfinite(accounts.years["financing_profit"][0]) | np.isfinite(provided.values["nim_pct"])
-    takes_deposits = (lends & (accounts.balance["deposits"][0] > 0)) | np.isfinite(
-        provided.values["casa_pct"]
-    )
-    kinds[open_ & lends & (kinds == "general")] = "lender"
-    kinds[open_ & takes_deposits] = "bank"
-    return kinds
+    notes = (*valuation_notes(sheet, own.provided, symbols), *_unrecorded_notes(own.shares, symbols))
+    return Worked(table, books.history, sheet, notes)
 
 
 def _add_news(sheet: Sheet, market: Market, cutoff: Cutoff) -> None:

@@ -25,11 +25,18 @@ _KINDS = {"general": "non-financial companies", "bank": "banks", "lender": "lend
 
 
 def add_sector_values(
-    sheet: Sheet, provided: Provided, industries: pd.Series, kinds: np.ndarray, fresh: np.ndarray
+    sheet: Sheet,
+    provided: Provided,
+    industries: pd.Series,
+    kinds: np.ndarray,
+    fresh: np.ndarray,
+    today: np.ndarray,
 ) -> None:
+    """Only companies of the same day are compared."""
     kind, kind_names = pd.factorize(kinds)
     industry, _ = pd.factorize(industries)
-    peers = np.where(industry < 0, -1, industry * len(kind_names) + kind)
+    alike = np.unique(today, return_inverse=True)[1] * len(kind_names) + kind
+    peers = np.where(industry < 0, -1, alike * len(industries) + industry)
     of_kind = np.array([f"median of all {_KINDS[name]}" for name in kind_names], object)[kind]
     of_kind += np.where(industry < 0, ", as its industry is unknown", ", as its industry has too few")
     for name, applies in applies_to(kinds).items():
@@ -37,7 +44,7 @@ def add_sector_values(
         given, (low, high) = provided.values[f"sector_{name}"], PLAUSIBLE[name]
         choices = [
             _medians(values, peers),
-            _medians(values, kind),
+            _medians(values, alike),
             np.where((given >= low) & (given <= high), given, np.nan),
         ]
         found = [np.isfinite(choice) for choice in choices]

@@ -32,7 +32,7 @@ class Shares:
 
 
 def share_count(
-    accounts: Accounts, figures: Figures, face_value: np.ndarray, candles: Candles, provided: np.ndarray
+    accounts: Accounts, exchange: np.ndarray, face_value: np.ndarray, candles: Candles, provided: np.ndarray
 ) -> Shares:
     """`provided` is the count, in crore, that a provider's market cap implies."""
     # The face value is today's, so splits after the run date may have lowered it.
@@ -52,12 +52,20 @@ def share_count(
     outdated = untraded & (first_of(provided, _by_a_later_quarter(accounts)) > _DOUBLED * count)
     count = np.where(outdated, np.nan, count)
     counted = np.isfinite(first_of(adjusted, stated, balance["equity_capital"][0] / face_value))
+    latest = first_of(exchange, count * CRORE)
+    return Shares(count * CRORE, latest, ~counted, adjusted / stated, outdated)
+
+
+def exchange_count(accounts: Accounts, figures: Figures) -> np.ndarray:
+    """The exchange's latest count of shares, unless it is from before the balance sheet."""
     rows = np.flatnonzero(figures.every("D") & (figures.item == ITEMS.index("shares_outstanding")))
     rows = rows[np.argsort(figures.end[rows], kind="stable")]
-    rows = rows[~(figures.end[rows] < balance.end[0][figures.owner[rows]]) & (figures.value[rows] > 0)]
-    latest = count * CRORE
+    rows = rows[
+        ~(figures.end[rows] < accounts.balance.end[0][figures.owner[rows]]) & (figures.value[rows] > 0)
+    ]
+    latest = np.full(figures.companies, np.nan)
     latest[figures.owner[rows]] = figures.value[rows]
-    return Shares(count * CRORE, latest, ~counted, adjusted / stated, outdated)
+    return latest
 
 
 def _by_a_later_quarter(accounts: Accounts) -> np.ndarray:

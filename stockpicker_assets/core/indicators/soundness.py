@@ -1,7 +1,5 @@
 """Debt, the Piotroski score, pledges, and whether a company files on time."""
 
-import datetime as dt
-
 import numpy as np
 import pandas as pd
 
@@ -9,12 +7,12 @@ from schemas.columns import reasons
 from schemas.settings.data import DataSettings
 from stockpicker_assets.core.indicators.accounts import Accounts
 from stockpicker_assets.core.indicators.calendars import MONTH_DAYS, month_ends
-from stockpicker_assets.core.indicators.figures import first_of
+from stockpicker_assets.core.indicators.figures import Figures, first_of
 from stockpicker_assets.core.indicators.growth import LINE_ABSENT, unusable
 from stockpicker_assets.core.indicators.history import History
 from stockpicker_assets.core.indicators.sheet import Sheet
 from stockpicker_assets.core.indicators.valuation import DERIVED
-from stockpicker_assets.core.market.arrays import NEVER, day, days
+from stockpicker_assets.core.market.arrays import NEVER, days
 
 QUARTER_DUE_DAYS, YEAR_DUE_DAYS = 45, 60
 """SEBI's listing regulation 33."""
@@ -77,9 +75,9 @@ def _piotroski(history: History, current: np.ndarray) -> np.ndarray:
 def add_filing(
     sheet: Sheet,
     accounts: Accounts,
-    history: History,
+    is_dated: np.ndarray,
     companies: pd.DataFrame,
-    date: dt.date,
+    today: np.ndarray,
     settings: DataSettings,
 ) -> None:
     quarter_ends, year_end = accounts.quarters.end, accounts.years.end[0]
@@ -88,20 +86,26 @@ def add_filing(
     is_sme = np.where(by_halves, 1, np.where((apart == 3).any(axis=0), 0, np.nan))
     sheet.put("is_sme", is_sme, otherwise="too few quarters were known to tell")
 
-    latest = np.fmax(quarter_ends[0], year_end)
-    known = np.where(np.isnan(latest), NEVER, np.nan_to_num(latest).astype(np.int64))
-    following = month_ends(known, np.where(by_halves, -6, -3))
+    following = month_ends(_latest_period(accounts), np.where(by_halves, -6, -3))
     ends_a_year = np.rint((following - year_end) / MONTH_DAYS) % 12 == 0
     due = np.where(ends_a_year, YEAR_DUE_DAYS, QUARTER_DUE_DAYS)
     # Undated results count only after a lag, so until then their absence says nothing.
-    figures = history.figures
-    rows = np.flatnonzero((figures.end == known[figures.owner]) & figures.of("income"))
-    dated = figures.table["published_at"].take(rows).notna().to_numpy()
-    dated = dated | (days(figures.table["fetched"].take(rows)) == day(date))
-    undated = np.bincount(figures.owner[rows[dated]], minlength=sheet.size) == 0
-    due = np.where(undated, np.maximum(due, settings.quarter_lag_days), due)
+    due = np.where(is_dated, due, np.maximum(due, settings.quarter_lag_days))
     refusals = [
         ((companies["currency"] != "INR").to_numpy(), reasons.NOT_APPLICABLE),
         (np.isnan(quarter_ends[0]), reasons.NO_QUARTERS),
     ]
-    sheet.put("results_overdue_days", np.maximum(day(date) - following - due, 0), refusals)
+    sheet.put("results_overdue_days", np.maximum(today - following - due, 0), refusals)
+
+
+def has_dated_results(accounts: Accounts, figures: Figures, today: np.ndarray) -> np.ndarray:
+    """Whether the latest say when they were published, or were fetched on the day itself."""
+    rows = np.flatnonzero((figures.end == _latest_period(accounts)[figures.owner]) & figures.of("income"))
+    dated = figures.table["published_at"].take(rows).notna().to_numpy()
+    dated = dated | (days(figures.table["fetched"].take(rows)) == today[figures.owner[rows]])
+    return np.bincount(figures.owner[rows[dated]], minlength=figures.companies) > 0
+
+
+def _latest_period(accounts: Accounts) -> np.ndarray:
+    latest = np.fmax(accounts.quarters.end[0], accounts.years.end[0])
+    return np.where(np.isnan(latest), NEVER, np.nan_to_num(latest).astype(np.int64))

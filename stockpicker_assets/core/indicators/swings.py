@@ -13,10 +13,11 @@ def swing_highs(highs: np.ndarray) -> np.ndarray:
     if length <= 2 * SHOULDER:
         return np.full((*highs.shape[:-1], 1), np.nan)
     middle = highs[..., SHOULDER:-SHOULDER]
-    is_swing = np.ones(middle.shape, dtype=bool)
-    for step in range(1, SHOULDER + 1):
-        is_swing &= middle > highs[..., SHOULDER - step : length - SHOULDER - step]
-        is_swing &= middle >= highs[..., SHOULDER + step : length - SHOULDER + step]
+    tops, covered = highs, 1
+    while covered < SHOULDER:  # The highest of each run of that many, by doubling.
+        step = min(covered, SHOULDER - covered)
+        tops, covered = np.maximum(tops[..., :-step], tops[..., step:]), covered + step
+    is_swing = (middle > tops[..., : -SHOULDER - 1]) & (middle >= tops[..., SHOULDER + 1 :])
     return np.where(is_swing, middle, np.nan)
 
 

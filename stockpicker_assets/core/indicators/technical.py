@@ -1,13 +1,23 @@
 """Columns from daily candles."""
 
-import datetime as dt
+import copy
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from stockpicker_assets.core.indicators.sheet import Refusal, Sheet
 from stockpicker_assets.core.indicators.smoothing import macd, wilder
-from stockpicker_assets.core.market.arrays import day, days, iso, pick, positions, timeline_key
+from stockpicker_assets.core.market.arrays import (
+    FOR_EVER,
+    Days,
+    count_by,
+    days,
+    iso,
+    pick,
+    positions,
+    timeline_key,
+)
 from stockpicker_assets.core.market.corporate_actions import HOLE_DAYS, UNEXPLAINED_GAP
 
 WARM_UP = 100
@@ -23,42 +33,67 @@ class Candles:
 
     def __init__(self, table: pd.DataFrame, symbols: pd.Series) -> None:
         self.table = table
-        owner, self._owners = positions(table["symbol"], symbols), np.arange(len(symbols))
-        self.day = days(table["date"])
+        owner, self.day = positions(table["symbol"], symbols), days(table["date"])
         self._key = timeline_key(owner, self.day)
-        self.first = np.searchsorted(owner, self._owners)
-        self.last = np.searchsorted(owner, self._owners, side="right") - 1
+        gaps = np.flatnonzero(table["event"] == UNEXPLAINED_GAP)
+        holes = np.flatnonzero(np.diff(self.day) > HOLE_DAYS) + 1
+        breaks = {
+            row: f"it spans an unexplained opening gap on {date}; if that was a demerger, split or bonus, "
+            "add it to `corporate_actions` in a data folder"
+            for row, date in zip(gaps.tolist(), iso(self.day[gaps]), strict=True)
+        } | {
+            row: f"it spans the days between {before} and {after}, for which there are no prices"
+            for row, before, after in zip(
+                holes.tolist(), iso(self.day[holes - 1]), iso(self.day[holes]), strict=True
+            )
+        }
+        self._breaks = np.array([-1, *sorted(breaks)])
+        self._reasons = np.array([breaks.get(row) for row in self._breaks.tolist()], object)
+        rows, scale = np.flatnonzero(table["event"] == "demerger"), table["scale"].to_numpy()
+        self._large_demergers = np.append(-1, rows[scale[rows - 1] <= 0.8 * scale[rows]])
+        self._choose(np.arange(len(symbols)), -FOR_EVER, FOR_EVER)
+
+    def between(self, at: np.ndarray, earliest: np.ndarray, latest: np.ndarray) -> Self:
+        """The companies at these places, each with only the candles of its own days."""
+        part = copy.copy(self)
+        part._choose(at, earliest, latest)
+        return part
+
+    def _choose(self, owners: np.ndarray, earliest: Days, latest: Days) -> None:
+        self._owners = owners
+        self.first = np.searchsorted(self._key, timeline_key(owners, earliest))
+        self.last = count_by(self._key, owners, latest) - 1
         self.count = self.last + 1 - self.first
         self.last_day = pick(self.day, self.last, self.count > 0, 0)
-        self.unbroken = self.first.copy()
+        last_break = np.searchsorted(self._breaks, self.last, "right") - 1
+        self.unbroken = np.maximum(self._breaks[last_break], self.first)
         """The first row after which there is no unexplained gap, and no hole in the days."""
-        gaps = np.flatnonzero(table["event"] == UNEXPLAINED_GAP)
-        self.unbroken[owner[gaps]] = gaps
-        self._gap_reasons = np.full(len(symbols), None, object)
-        self._gap_reasons[owner[gaps]] = [
-            f"it spans an unexplained opening gap on {date}; if that was a demerger, split or bonus, "
-            "add it to `corporate_actions` in a data folder"
-            for date in iso(self.day[gaps])
-        ]
-        holes = np.flatnonzero(np.diff(self.day) > HOLE_DAYS) + 1
-        holes = holes[(holes > self.first[owner[holes]]) & (holes >= self.unbroken[owner[holes]])]
-        self.unbroken[owner[holes]] = holes
-        self._gap_reasons[owner[holes]] = [
-            f"it spans the days between {before} and {after}, for which there are no prices"
-            for before, after in zip(iso(self.day[holes - 1]), iso(self.day[holes]), strict=True)
-        ]
+        self._gap_reasons = self._reasons[last_break]
 
     def at(self, column: str, rows: np.ndarray) -> np.ndarray:
-        """Values at row numbers, whose last axis is the company. NaN outside a company's own rows."""
+        """Each company's value at a row number. NaN outside its own rows, here and below."""
         values = self.table[column].to_numpy()
-        if not len(values):
-            return np.full(rows.shape, np.nan)
-        found = values.take(rows, mode="clip").astype(float, copy=False)
-        np.copyto(found, np.nan, where=(rows < self.first) | (rows > self.last))
+        return pick(values, rows, (rows >= self.first) & (rows <= self.last))
+
+    def run(self, column: str, start: np.ndarray, count: int) -> np.ndarray:
+        """So many values from each company's row `start` on, by day and company."""
+        values = self.table[column].to_numpy(float) if len(self.table) else np.zeros(1)
+        found = values.take(start + np.arange(count)[:, None], mode="clip")
+        early, late = (self.first - start).clip(0, count), (self.last + 1 - start).clip(0, count)
+        short, days = np.flatnonzero((early > 0) | (late < count)), np.arange(count)[:, None]
+        found[:, short] = np.where((days >= early[short]) & (days < late[short]), found[:, short], np.nan)
         return found
 
     def latest(self, column: str, count: int) -> np.ndarray:
-        return self.at(column, self.last + np.arange(1 - count, 1)[:, None])
+        return self.run(column, self.last + 1 - count, count)
+
+    def highest(self, start: np.ndarray) -> np.ndarray:
+        """Each company's highest price from a row on."""
+        highs, priced = self.table["high"].to_numpy(), np.flatnonzero(start <= self.last)
+        found = np.full(len(start), np.nan)
+        ends = np.column_stack([start[priced], self.last[priced]])
+        found[priced] = np.maximum(np.maximum.reduceat(highs, ends.ravel())[::2], highs[ends[:, 1]])
+        return found
 
     def row_days_ago(self, calendar_days: int) -> np.ndarray:
         """The last row on or before that many days before the last candle."""
@@ -66,16 +101,12 @@ class Candles:
 
     def row_on(self, day_numbers: np.ndarray) -> np.ndarray:
         """The last row on or before each company's day."""
-        return np.searchsorted(self._key, timeline_key(self._owners, day_numbers), "right") - 1
+        return (count_by(self._key, self._owners, day_numbers) - 1).clip(self.first - 1, self.last)
 
     def last_large_demerger(self) -> np.ndarray:
         """The day of each company's last demerger that took a fifth of its value or more, or NaN."""
-        rows = np.flatnonzero(self.table["event"] == "demerger")
-        owner, scale = np.searchsorted(self.last, rows), self.table["scale"].to_numpy()
-        large = (rows > self.first[owner]) & (scale[rows - 1] <= 0.8 * scale[rows])
-        found = np.full(len(self.first), np.nan)
-        found[owner[large]] = self.day[rows[large]]
-        return found
+        rows = self._large_demergers[np.searchsorted(self._large_demergers, self.last, "right") - 1]
+        return pick(self.day, rows, rows > self.first)
 
     def needs_row(self, rows: np.ndarray, history: str) -> list[Refusal]:
         return [
@@ -88,11 +119,11 @@ class Candles:
         return self.needs_row(self.last + 1 - count, f"{count} candles")
 
 
-def add_technical(sheet: Sheet, candles: Candles, date: dt.date, price_day: np.ndarray) -> None:
+def add_technical(sheet: Sheet, candles: Candles, today: Days, price_day: np.ndarray) -> None:
     """`price_day` is the day of each company's close, which may be a provider's."""
     close = candles.at("close", candles.last)
     sheet.put("close", close, otherwise=NO_CANDLES)
-    sheet.put("last_candle_age_days", day(date) - price_day, otherwise=NO_CANDLES)
+    sheet.put("last_candle_age_days", today - price_day, otherwise=NO_CANDLES)
     sheet.put("candle_count", candles.count)
     with np.errstate(divide="ignore", invalid="ignore"):
         _add_averages(sheet, candles, close)
@@ -112,9 +143,8 @@ def _add_averages(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
 def _add_oscillators(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
     # Every company starts in row 0, so that the averages are seeded together, and ends in a row of its own.
     start = np.maximum(candles.unbroken, candles.last + 1 - MEMORY)
-    rows = start + np.arange(MEMORY)[:, None]
     end = (np.maximum(candles.last - start, 0), np.arange(sheet.size))
-    highs, lows, closes = (candles.at(name, rows) for name in ("high", "low", "close"))
+    highs, lows, closes = (candles.run(name, start, MEMORY) for name in ("high", "low", "close"))
     before = np.roll(closes, 1, axis=0)
     needs = candles.needs(WARM_UP)
 
@@ -150,6 +180,5 @@ def _add_returns(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
         ("return_1y_pct", year_ago, "a year of prices"),
     ):
         sheet.put(name, 100 * (close / candles.at("close", rows) - 1), candles.needs_row(rows, history))
-    year = year_ago + np.arange(1, int((candles.last - year_ago).max(initial=1)) + 1)[:, None]
-    peak = np.maximum(np.fmax.reduce(candles.at("high", year), axis=0), close)
+    peak = np.maximum(candles.highest(year_ago + 1), close)
     sheet.put("drawdown_52w_pct", 100 * (close / peak - 1), candles.needs_row(year_ago, "a year of prices"))

@@ -22,9 +22,7 @@ def add_trading(sheet: Sheet, candles: Candles, year: Year) -> None:
 
     sheet.put("high_52w", np.fmax.reduce(year.highs, axis=0), year.needs)
     sheet.put("low_52w", np.fmin.reduce(year.lows, axis=0), year.needs)
-    highest, priced = np.zeros(sheet.size), candles.count > 0
-    highest[priced] = np.maximum.reduceat(candles.table["high"].to_numpy(), candles.first[priced])
-    sheet.put("high_all_time", highest, candles.needs_row(candles.first, "a candle"))
+    sheet.put("high_all_time", candles.highest(candles.first), candles.needs_row(candles.first, "a candle"))
 
     volumes = candles.latest("volume", 20)
     for name, days in (("volume", 1), ("volume_5d", 5), ("volume_20d", 20)):

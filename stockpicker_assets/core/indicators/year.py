@@ -14,6 +14,7 @@ class Year:
         # A swing point needs no whole year, so a young company gets what it has since its last gap.
         start = np.maximum(before, candles.unbroken - 1)
         self.rows = start + np.arange(max(2, int((candles.last - start).max(initial=0)) + 1))[:, None]
-        self.closes = candles.at("close", self.rows)
+        self.closes = candles.run("close", start, len(self.rows))
         """From the close before the year, which the first day's return needs."""
-        self.highs, self.lows = (candles.at(name, self.rows[1:]) for name in ("high", "low"))
+        self.returns = np.diff(np.log(self.closes), axis=0)
+        self.highs, self.lows = (candles.run(name, start + 1, len(self.rows) - 1) for name in ("high", "low"))

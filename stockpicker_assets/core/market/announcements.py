@@ -9,13 +9,14 @@ import pandas as pd
 from schemas.lines import EVENTS
 from schemas.runs import HISTORY_DAYS, Cutoff, Note
 from schemas.sources import Noted
-from stockpicker_assets.core.market.arrays import positions
+from stockpicker_assets.core.market.arrays import MICROSECONDS_A_DAY, microseconds, positions, spans
 
 RECENT_DAYS = 30
 """Announcements this new are kept whatever they tell of."""
 _pattern = partial(re.compile, flags=re.IGNORECASE)
 _READ_CHARACTERS = 600
 _SAME_NEWS_DAYS = 3
+_SAME = ["symbol", "published_at", "category", "text"]
 _OF_A_SUBSIDIARY = "a subsidiary's auditor left"
 _KINDS = pd.CategoricalDtype([*EVENTS, _OF_A_SUBSIDIARY])
 
@@ -104,37 +105,60 @@ class Announcements:
         worth = words.str.contains(_WORTH_READING).to_numpy()
         pairs = zip(told["category"][worth].tolist(), told["text"][worth].tolist(), strict=True)
         self._kind[rows[worth]] = _codes([kind_of(*pair) for pair in pairs])
-        self._time = source["published_at"].dt.tz_localize(None).to_numpy("datetime64[us]")
+        self._time = source["published_at"].dt.tz_localize(None).to_numpy("datetime64[us]").view(np.int64)
+        self._owner = source["symbol"].array.codes
+        # Complex numbers sort by one part and then the other, and a time leaves no room in one integer.
+        key = self._owner + 1j * self._time
+        self._order = np.argsort(key, kind="stable")
+        self._key = key[self._order]
+        eventful = np.flatnonzero(self._kind >= 0)
+        self._eventful = eventful[~source[_SAME].take(eventful).duplicated().to_numpy()]
 
     def known_at(self, companies: pd.DataFrame, cutoff: Cutoff, recent_days: int = RECENT_DAYS) -> Noted:
         """Each company's first and last announcement stay too, since they show what the source covers."""
-        now = pd.Timestamp(cutoff.at).tz_convert(None).to_datetime64()
-        owner = positions(self._table["symbol"], companies["symbol"])
-        known = (owner >= 0) & (self._time <= now) & (self._time > now - np.timedelta64(HISTORY_DAYS, "D"))
-        rows = np.flatnonzero(known)
-        owner, time = owner[rows], self._time[rows].view(np.int64)
-        first, last = np.full((2, len(companies)), [[np.iinfo(np.int64).max], [0]])
-        np.minimum.at(first, owner, time)
-        np.maximum.at(last, owner, time)
-        kept = (self._kind >= 0) | (self._time > now - np.timedelta64(recent_days, "D"))
-        kept = kept[rows] | (time == first[owner]) | (time == last[owner])
-        rows, owner = rows[kept], owner[kept]
-        kinds = pd.Categorical.from_codes(self._own_kinds(rows, owner), dtype=_KINDS)
-        table = self._table.take(rows).assign(kind=kinds.remove_categories(_OF_A_SUBSIDIARY))
-        names = ["symbol", "published_at", "category", "text"]
-        table = table.sort_values(names, ascending=[True, False, True, True]).drop_duplicates(names)
+        rows, kinds = self._known(companies, cutoff, recent_days)
+        table = self._table.take(rows).assign(kind=kinds)
+        table = table.sort_values(_SAME, ascending=[True, False, True, True]).drop_duplicates(_SAME)
         return Noted(table.reset_index(drop=True), _ended(table["published_at"].max(), cutoff))
 
-    def _own_kinds(self, rows: np.ndarray, owner: np.ndarray) -> np.ndarray:
+    def events_at(self, companies: pd.DataFrame, cutoff: Cutoff) -> pd.DataFrame:
+        """Enough of that table to count events, without its texts or its order."""
+        rows, kinds = self._known(companies, cutoff, 0)
+        columns = {name: self._table[name].array.take(rows) for name in ("symbol", "published_at")}
+        return pd.DataFrame(columns | {"kind": kinds})
+
+    def _known(
+        self, companies: pd.DataFrame, cutoff: Cutoff, recent_days: int
+    ) -> tuple[np.ndarray, pd.Categorical]:
+        now = microseconds(cutoff.at)
+        since, recently = (now - days * MICROSECONDS_A_DAY for days in (HISTORY_DAYS, recent_days))
+        owners = positions(companies["symbol"], self._table["symbol"].cat.categories)
+
+        def passed(times: np.ndarray | int) -> np.ndarray:
+            return np.searchsorted(self._key, owners + 1j * times, "right")
+
+        owners = owners[passed(now) > passed(since)]
+        first, end = passed(since), passed(now)
+        earliest, latest = self._key[first].imag, self._key[end - 1].imag
+        ends = np.append(spans(first, passed(earliest)), spans(passed(np.minimum(latest - 1, recently)), end))
+        plain, time = self._order[ends], self._time[self._eventful]
+        eventful = self._eventful[
+            (since < time) & (time <= now) & np.isin(self._owner[self._eventful], owners)
+        ]
+        rows = np.sort(np.append(eventful, plain[self._kind[plain] < 0]))
+        kinds = pd.Categorical.from_codes(self._own_kinds(rows), dtype=_KINDS)
+        return rows, kinds.remove_categories(_OF_A_SUBSIDIARY)
+
+    def _own_kinds(self, rows: np.ndarray) -> np.ndarray:
         """A subsidiary's auditor is also filed under the general category, with no word of whose it is."""
-        kind, time = self._kind[rows], self._time[rows]
+        kind, time, owner = self._kind[rows], self._time[rows], self._owner[rows]
         others = np.flatnonzero(kind == _KINDS.categories.get_loc(_OF_A_SUBSIDIARY))
-        for at in np.flatnonzero(kind == _KINDS.categories.get_loc("auditor_left")):
-            near = np.abs(time[others] - time[at]) <= np.timedelta64(_SAME_NEWS_DAYS, "D")
-            if (near & (owner[others] == owner[at])).any():
-                text = self._table["text"].iloc[rows[at]]
-                if not (isinstance(text, str) and re.search("of the (company|bank)", text, re.IGNORECASE)):
-                    kind[at] = -1
+        left = np.flatnonzero(kind == _KINDS.categories.get_loc("auditor_left"))[:, None]
+        near = np.abs(time[others] - time[left]) <= _SAME_NEWS_DAYS * MICROSECONDS_A_DAY
+        for at in left[(near & (owner[others] == owner[left])).any(axis=1), 0]:
+            text = self._table["text"].iloc[rows[at]]
+            if not (isinstance(text, str) and re.search("of the (company|bank)", text, re.IGNORECASE)):
+                kind[at] = -1
         return kind
 
 

@@ -1,15 +1,22 @@
 """The few array operations that let one pass serve every company at once."""
 
+import copy
 import datetime as dt
 from collections.abc import Iterable
 from itertools import chain, count, repeat
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
+T = TypeVar("T")
+Days = np.ndarray | int
+"""A day number for each company, or one for all."""
 NEVER = np.iinfo(np.int64).min
 """What a missing date becomes as a day number."""
-_MICROSECONDS_A_DAY = 86_400_000_000
+FOR_EVER = 1_000_000
+"""More days than any record spans."""
+MICROSECONDS_A_DAY = 86_400_000_000
 _DAY_BITS = 24
 
 
@@ -18,9 +25,14 @@ def day(date: dt.date) -> int:
     return (date - dt.date(1970, 1, 1)).days
 
 
+def microseconds(moment: dt.datetime) -> int:
+    """Since 1970."""
+    return round(moment.timestamp() * 1_000_000)
+
+
 def days(dates: pd.Series) -> np.ndarray:
     stamps = dates.to_numpy("datetime64[us]").view(np.int64)
-    day_numbers = stamps // _MICROSECONDS_A_DAY
+    day_numbers = stamps // MICROSECONDS_A_DAY
     day_numbers[stamps == NEVER] = NEVER
     return day_numbers
 
@@ -43,7 +55,7 @@ def _as_list(names: Iterable[str]) -> list[str]:
     return names.tolist() if isinstance(names, pd.Series | pd.Index) else list(names)
 
 
-def timeline_key(owner: np.ndarray, day_numbers: np.ndarray | int) -> np.ndarray:
+def timeline_key(owner: np.ndarray, day_numbers: Days) -> np.ndarray:
     """One integer that sorts by company and then by day, so one search finds a day for each company."""
     middle = 1 << (_DAY_BITS - 1)
     return (owner.astype(np.int64) << _DAY_BITS) + np.clip(day_numbers, -middle, middle - 1) + middle
@@ -62,6 +74,19 @@ def spans(first: np.ndarray, end: np.ndarray) -> np.ndarray:
     """The indices from each `first` up to its `end`, one span after another."""
     lengths = end - first
     return np.arange(lengths.sum()) + np.repeat(first - (lengths.cumsum() - lengths), lengths)
+
+
+def count_by(keys: np.ndarray, owners: np.ndarray, day_numbers: Days) -> np.ndarray:
+    """A number that rises each time that a company passes one of its days among the sorted `keys`."""
+    return np.searchsorted(keys, timeline_key(owners, day_numbers), "right")
+
+
+def of_companies(whole: T, at: np.ndarray) -> T:
+    """A copy with only the companies at these places. Each of its arrays has companies on the last axis."""
+    part = copy.copy(whole)
+    arrays = {name: each for name, each in vars(whole).items() if isinstance(each, np.ndarray)}
+    vars(part).update({name: each.take(at, axis=-1) for name, each in arrays.items()})
+    return part
 
 
 def pick(values: np.ndarray, index: np.ndarray, valid: np.ndarray, otherwise: float = np.nan) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Daily candles, cleaned once and then cut to any date, on that date's share basis."""
 
 from collections import defaultdict
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,14 @@ from schemas.sources import Noted
 from schemas.tables.market import CANDLES
 from stockpicker_assets.core.market.arrays import (
     NEVER,
+    Days,
+    count_by,
     day,
     days,
     iso,
     pick,
     positions,
+    starts_of_runs,
     timeline_key,
 )
 from stockpicker_assets.core.market.corporate_actions import (
@@ -44,8 +48,6 @@ class PriceHistory:
         rows, self._set_aside = sort_and_clean(candles, owner)
         self._source = candles.drop(columns=["symbol", "adj_factor"]).take(rows)
         self.owner = owner[rows]
-        self._symbol_type = pd.CategoricalDtype(self.symbols)
-        self._symbol_codes = pd.Categorical.from_codes(self.owner, dtype=self._symbol_type).codes
         self.day = days(self._source["date"])
         self.key = timeline_key(self.owner, self.day)
         self.bounds = np.searchsorted(self.owner, np.arange(len(self.symbols) + 1))
@@ -65,8 +67,13 @@ class PriceHistory:
     def known_at(self, companies: pd.DataFrame, cutoff: Cutoff) -> Noted:
         owners = positions(companies["symbol"], self.symbols)
         earliest = day(cutoff.date) - HISTORY_DAYS
+        table = self.between(owners, earliest, day(cutoff.last_candle), companies["symbol"])
+        return Noted(table, tuple(self._notes(owners, earliest, cutoff)))
+
+    def between(self, owners: np.ndarray, earliest: Days, latest: Days, names: pd.Series) -> pd.DataFrame:
+        """Each owner's candles under its name, on the share basis of its last. An owner may repeat."""
         first = np.searchsorted(self.key, timeline_key(owners, earliest))
-        last, _ = self.last_rows(owners, day(cutoff.last_candle))
+        last, _ = self.last_rows(owners, latest)
         stretches = [slice(*ends) for ends in zip(first.tolist(), (last + 1).tolist(), strict=True)]
 
         def cut(values: np.ndarray) -> np.ndarray:
@@ -76,25 +83,33 @@ class PriceHistory:
             return pd.Categorical.from_codes(cut(codes), dtype=kind, validate=False)
 
         columns = {name: cut(self.column(name)) for name in ("date", "raw_row", "volume", *PRICES)}
-        columns["scale"] = self._rescale(columns, owners, first, last)
-        columns["symbol"] = labels(self._symbol_codes, self._symbol_type)
+        columns["scale"] = self._rescale(columns, first, last)
+        columns["symbol"] = pd.Categorical(names).repeat(last + 1 - first)
         columns["event"] = labels(self._all_events, _EVENT_TYPE)
         for name in ("raw_id", "raw_path"):
             columns[name] = labels(self._source[name].array.codes, self._source[name].dtype)
-        table = pd.DataFrame({name: columns[name] for name in CANDLES.names}, copy=False)
-        return Noted(table, tuple(self._notes(owners, earliest, cutoff)))
+        return pd.DataFrame({name: columns[name] for name in CANDLES.names}, copy=False)
 
-    def _rescale(
-        self, columns: dict[str, np.ndarray], owners: np.ndarray, first: np.ndarray, last: np.ndarray
-    ) -> np.ndarray:
+    def events_by(self, owners: np.ndarray, on: np.ndarray) -> np.ndarray:
+        """A count that rises with all that can move a company's share basis, its first candle included."""
+        return count_by(self._event_keys, owners, on)
+
+    @cached_property
+    def _event_keys(self) -> np.ndarray:
+        rows = np.append(np.flatnonzero(starts_of_runs(self.owner, self._factor)), list(self._steps)).astype(
+            int
+        )
+        splits = timeline_key(positions(self._splits["symbol"], self.symbols), days(self._splits["ex_date"]))
+        return np.sort(np.append(self.key[rows], splits))
+
+    def _rescale(self, columns: dict[str, np.ndarray], first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """Put prices and volumes on the basis of each company's last row. Returns the prices' factors."""
         counts = last + 1 - first
-        starts, place = counts.cumsum() - counts, {owner: at for at, owner in enumerate(owners.tolist())}
+        starts = counts.cumsum() - counts
         scale = np.repeat(1 / pick(self._factor, last, counts > 0, 1.0), counts)
         columns["volume"] /= scale
         for row, step in self._steps.items():
-            at = place.get(self.owner[row])
-            if step.event and at is not None and first[at] <= row <= last[at]:
+            for at in np.flatnonzero((first <= row) & (row <= last)) if step.event else ():
                 before = slice(starts[at], starts[at] + row - first[at])
                 scale[before] *= step.shares * step.value
                 columns["volume"][before] /= step.shares
@@ -102,15 +117,14 @@ class PriceHistory:
             columns[name] *= scale
         return scale
 
-    def last_rows(self, owners: np.ndarray, on: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    def last_rows(self, owners: np.ndarray, on: Days) -> tuple[np.ndarray, np.ndarray]:
         """Each company's last row on or before a day, and whether it has one."""
         rows = np.searchsorted(self.key, timeline_key(owners, on), side="right") - 1
         return rows, rows >= self.bounds[owners]
 
-    def share_factor(self, owners: np.ndarray, since: np.ndarray, cutoff: Cutoff) -> np.ndarray:
-        """What turns a per-share figure on the basis of day `since`, earlier or later, into the run's."""
-        everyone = np.append(np.arange(len(self.symbols)), -1)
-        now, trades = (each[owners] for each in self.last_rows(everyone, day(cutoff.last_candle)))
+    def share_factor(self, owners: np.ndarray, since: np.ndarray, on: np.ndarray) -> np.ndarray:
+        """What turns a per-share figure on the basis of day `since`, earlier or later, into that of `on`."""
+        now, trades = self.last_rows(owners, on)
         then = np.maximum(self.last_rows(owners, since)[0], self.bounds[owners])
         end = self.bounds[owners + 1] - 1
         # Candles that stop well before `since` were cut short, and their factor is 1 on the latest basis.
@@ -124,21 +138,22 @@ class PriceHistory:
                 factor[own[now[own] < row]] /= step.shares
         return np.where(trades, factor, 1.0)
 
-    def split_factor(self, owners: np.ndarray, since: np.ndarray, cutoff: Cutoff) -> np.ndarray:
-        """What the splits on record after day `since` multiplied each company's face value by."""
+    def split_factor(self, owners: np.ndarray, since: np.ndarray, on: np.ndarray) -> np.ndarray:
+        """What the splits on record after day `since`, up to `on`, multiplied each face value by."""
         factor, splits = np.ones(len(owners)), self._splits
         whose, when = positions(splits["symbol"], self.symbols), days(splits["ex_date"])
         for owner, ex_day, step in zip(whose, when, splits["price_factor"].tolist(), strict=True):
-            if ex_day <= day(cutoff.last_candle):
-                factor[(owners == owner) & (since < ex_day)] *= step
+            own = np.flatnonzero(owners == owner)
+            factor[own[(since[own] < ex_day) & (ex_day <= on[own])]] *= step
         return factor
 
-    def demerger_factor(self, owners: np.ndarray, since: np.ndarray, cutoff: Cutoff) -> np.ndarray:
-        """The part of each company's value that it kept through demergers after day `since`."""
+    def demerger_factor(self, owners: np.ndarray, since: np.ndarray, on: np.ndarray) -> np.ndarray:
+        """The part of each company's value that it kept through demergers after day `since`, up to `on`."""
         factor = np.ones(len(owners))
         for row, step in self._steps.items():
-            if step.event == "demerger" and self.day[row] <= day(cutoff.last_candle):
-                factor[(owners == self.owner[row]) & (since < self.day[row])] *= step.value
+            if step.event == "demerger":
+                own = np.flatnonzero(owners == self.owner[row])
+                factor[own[(since[own] < self.day[row]) & (self.day[row] <= on[own])]] *= step.value
         return factor
 
     def holding_scale(self) -> np.ndarray:

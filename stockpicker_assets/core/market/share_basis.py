@@ -5,7 +5,6 @@ import datetime as dt
 import numpy as np
 import pandas as pd
 
-from schemas.runs import Cutoff
 from stockpicker_assets.core.market.arrays import NEVER, day, days, positions
 from stockpicker_assets.core.market.prices import PriceHistory
 
@@ -15,23 +14,25 @@ _PERIOD = ["symbol", "basis", "freq", "period_end"]
 
 
 def on_share_basis(
-    table: pd.DataFrame, companies: pd.DataFrame, cutoff: Cutoff, prices: PriceHistory
+    table: pd.DataFrame, companies: pd.DataFrame, owners: np.ndarray, on: np.ndarray, prices: PriceHistory
 ) -> pd.DataFrame:
+    """`owners` are the companies' places in `prices`, and `on` the days whose basis they are to have."""
     item = positions(table["item"], _ITEMS)
     rows = np.flatnonzero(item >= 0)
     figures, item = table.take(rows), item[rows]
-    owners, period_end = positions(figures["symbol"], prices.symbols), days(figures["period_end"])
+    company, period_end = positions(figures["symbol"], companies["symbol"]), days(figures["period_end"])
+    owners, on = owners[company], on[company]
     # A provider restates EPS, and a workbook its adjusted count, up to the day that they were fetched.
     fetched = days(figures["fetched"])
     restated_to = np.where(fetched == NEVER, day(dt.date.max), fetched)
-    factor = prices.share_factor(owners, np.where(item <= _ADJUSTED, restated_to, period_end), cutoff)
+    factor = prices.share_factor(owners, np.where(item <= _ADJUSTED, restated_to, period_end), on)
     since, splits = np.where(item == _EPS, 1, 1 / factor), np.ones(len(rows))
     counts = np.flatnonzero(item > _ADJUSTED)
-    splits[counts] = 1 / prices.split_factor(owners[counts], period_end[counts], cutoff)
+    splits[counts] = 1 / prices.split_factor(owners[counts], period_end[counts], on[counts])
 
     undated = np.flatnonzero((item == _EPS) & (fetched == NEVER))
     published = days(figures["published_at"].take(undated).dt.tz_localize(None))
-    as_filed = prices.share_factor(owners[undated], np.maximum(published, period_end[undated]), cutoff)
+    as_filed = prices.share_factor(owners[undated], np.maximum(published, period_end[undated]), on[undated])
     if (open_ := as_filed != factor[undated]).any():
         undated, as_filed = undated[open_], as_filed[open_]
         counted = _counts(figures.assign(since=since, splits=splits).take(counts), companies)
@@ -42,7 +43,7 @@ def on_share_basis(
     eps = np.flatnonzero(item == _EPS)
     kept = np.ones(len(rows))
     # Profit from before a demerger includes the business that left, and the price no longer does.
-    kept[eps] = prices.demerger_factor(owners[eps], period_end[eps], cutoff)
+    kept[eps] = prices.demerger_factor(owners[eps], period_end[eps], on[eps])
     columns = np.ones((4, len(table)))
     columns[:, rows] = np.round([np.where(item == _EPS, factor * kept, 1), since, splits, kept], 12)
     traded = np.zeros(len(table), bool)

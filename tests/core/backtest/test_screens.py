@@ -13,13 +13,14 @@ from schemas.errors import InputError
 from schemas.runs import Cutoff
 from schemas.settings.overrides import with_overrides
 from schemas.tables.backtest import DECISIONS
-from stockpicker_assets.core.backtest.dated_rows import dated_tables, rows_at
+from stockpicker_assets.core.backtest.dated_rows import dated_tables, rows_over
 from stockpicker_assets.core.backtest.dated_screen import DatedUniverse, columns_needed, screen_dates
 from stockpicker_assets.core.backtest.decisions import decide_at
 from stockpicker_assets.core.backtest.history import History, ever_members, members_over
 from stockpicker_assets.core.backtest.performance import Curves
 from stockpicker_assets.core.backtest.portfolio import with_portfolio
 from stockpicker_assets.core.backtest.trials import require_a_known_date, trial_of, unknown_notes
+from stockpicker_assets.core.backtest.versions import spans
 from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.core.market.universe import Membership
 from tests.support.frozen import DEFAULTS, real_tables
@@ -41,13 +42,13 @@ def stored():
     prices = PriceHistory(source["candles"], source["corporate_actions"], ever_members(members))
     tables = (source[name] for name in ("fundamentals", "news", "indices", "macro"))
     history = History(members, prices, *tables, DEFAULTS.data, announcements=source["announcements"])
-    dated = (rows_at(history, Cutoff.at_close(date), DEFAULTS) for date in DATES)
+    dated = (rows_over(history, span, DEFAULTS) for span in spans(history, [*map(Cutoff.at_close, DATES)]))
     return history, *dated_tables(dated, prices.symbols)
 
 
 def on_stored_rows(settings):
     history, rows, lines = stored()
-    universe = DatedUniverse(rows[columns_needed(settings)], lambda: lines, lambda: history.announcements)
+    universe = DatedUniverse(rows[columns_needed(settings)], lambda: lines, lambda: history.told)
     return DECISIONS.conform(screen_dates(universe, settings))
 
 
