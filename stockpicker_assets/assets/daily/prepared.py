@@ -25,7 +25,9 @@ def membership(run: RunRecord, source: MarketSource) -> tuple[Membership, Noted]
     request = run.request
     listed, history = source.universe(), source.universe_history().table
     dated = request.universe is None and not request.focus and request.settings.data.membership == "dated"
-    return Membership(listed.table, source.symbol_changes().table, history if dated else history[:0]), listed
+    tables = listed.table, source.symbol_changes().table, history if dated else history[:0]
+    key = [pd.util.hash_pandas_object(table).to_numpy().tobytes() for table in tables]
+    return kept("membership", key, lambda: Membership(*tables)), listed
 
 
 def companies_of(run: RunRecord, source: MarketSource) -> Noted:

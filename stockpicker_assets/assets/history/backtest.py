@@ -71,7 +71,9 @@ def _history(step: Step, *, with_news: bool) -> History:
 
 
 def _workers(step: Step, settings: Settings) -> AbstractContextManager[Workers]:
-    return workers(len(decision_dates(settings, step.run.date)), settings)
+    return workers(
+        len(decision_dates(settings, step.run.date)), settings, argued=argues_itself(step.settings)
+    )
 
 
 def _counted(found: Iterable[T], sizes: list[int]) -> Iterator[T]:

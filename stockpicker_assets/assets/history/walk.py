@@ -4,6 +4,7 @@ A worker is a child with no secret in its environment. It gets the history from 
 hands its questions for the analysts back to the parent, which holds the only door to a model.
 """
 
+import copy
 import gc
 import os
 import pickle
@@ -37,17 +38,21 @@ _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 @contextmanager
-def workers(dates: int, settings: Settings) -> Iterator["Workers"]:
-    """They start at once, and so import their code while the parent prepares the history."""
-    count = settings.backtest.workers or min(_cores(), MOST_WORKERS, dates // DATES_FOR_A_WORKER)
+def workers(dates: int, settings: Settings, *, argued: bool) -> Iterator["Workers"]:
+    """They start at once, and so import their code while the parent prepares the history.
+
+    The parent is one of them, unless it has the door to keep for several.
+    """
+    count = settings.backtest.workers or max(min(_cores(), MOST_WORKERS, dates // DATES_FOR_A_WORKER), 1)
+    joins = count == 1 or not argued
     try:
         # The children end first, which frees any thread that still waits for one.
-        with ThreadPoolExecutor(max(count, 1)) as threads, ExitStack() as children:
-            started = (
-                children.enter_context(child(__name__, _ENVIRONMENT, None))
-                for _ in range(count * (count > 1))
-            )
-            yield Workers(threads, [_Line(each.stdout, each.stdin) for each in started], settings)
+        with ThreadPoolExecutor(count) as threads, ExitStack() as children:
+            children.callback(threads.shutdown, wait=False, cancel_futures=True)
+            started = [
+                children.enter_context(child(__name__, _ENVIRONMENT, None)) for _ in range(count - joins)
+            ]
+            yield Workers(threads, [_Line(each.stdout, each.stdin) for each in started], joins, settings)
     except (EOFError, BrokenPipeError):
         raise StockpickerError(
             "A worker of the backtest ended early, perhaps for lack of memory. Try --set backtest.workers=1."
@@ -58,6 +63,7 @@ def workers(dates: int, settings: Settings) -> Iterator["Workers"]:
 class Workers:
     threads: ThreadPoolExecutor
     lines: list["_Line"]
+    parent_joins: bool
     settings: Settings
 
     def walk(
@@ -67,28 +73,23 @@ class Workers:
         ask, settings = door.ask if door else None, self.settings
         if not self.lines:
             return (_decide(work, history, part, settings, ask) for part in parts)
-        idle: SimpleQueue[_Line] = SimpleQueue()
-
-        def brief(line: _Line) -> _Line:
-            line.send((work, history, settings, door is not None))
-            return line
+        # A copy, since the parent's own work adds to the history while it is being sent.
+        briefs = dict.fromkeys(self.lines, (work, copy.copy(history), settings, door is not None))
+        idle: SimpleQueue[_Line | None] = SimpleQueue()
+        for line in [*self.lines, *[None] * self.parent_joins]:
+            idle.put(line)
 
         def delegate(part: Part) -> T:
             line = idle.get()
             try:
-                line.send(part)
-                while isinstance(message := line.receive(), ModelCall) and ask:
-                    try:
-                        reply: ModelReply | StockpickerError = ask(message)
-                    except StockpickerError as error:
-                        reply = error  # The worker hands it back, and is then free for another date.
-                    line.send(reply)
+                if line is None:
+                    return _decide(work, history, part, settings, ask)
+                if line in briefs:
+                    line.send(briefs.pop(line))
+                return line.have_done(part, ask)
             finally:
                 idle.put(line)
-            return _unless_an_error(message)
 
-        for line in self.threads.map(brief, self.lines):
-            idle.put(line)
         return self.threads.map(delegate, parts)
 
 
@@ -119,6 +120,16 @@ class _Line:
 
     def receive(self) -> Any:
         return pickle.load(self._incoming)
+
+    def have_done(self, part: object, ask: Ask | None) -> Any:
+        self.send(part)
+        while isinstance(message := self.receive(), ModelCall) and ask:
+            try:
+                reply: ModelReply | StockpickerError = ask(message)
+            except StockpickerError as error:
+                reply = error  # The worker hands it back, and is then free for another date.
+            self.send(reply)
+        return _unless_an_error(message)
 
     def ask(self, call: ModelCall) -> ModelReply:
         self.send(call)

@@ -41,7 +41,8 @@ class Lines:
         """In order, without repeats of the one before. `from_nothing` leaves out an empty first too."""
         order = np.lexsort((self.since, self.owner, self.series))
         values, is_first = self.values[order], starts_of_runs(self.series[order], self.owner[order])
-        is_new = (values.view(np.int64) != np.roll(values, 1, axis=0).view(np.int64)).any(axis=1)
+        is_new, bits = is_first.copy(), values.view(np.int64)
+        is_new[1:] = (bits[1:] != bits[:-1]).any(axis=1)
         is_new[is_first] = ~np.isnan(values[is_first]).all(axis=1) if from_nothing else True
         return Lines(*(each[order[is_new]] for each in vars(self).values()))
 
@@ -105,8 +106,11 @@ def _lines(span: Span) -> Lines:
     for at, (freq, line) in enumerate(SERIES):
         values[at, :, : DEPTHS[freq]] = history.values(freq, line).T
     since = span.days[dates].astype("datetime64[D]").astype("datetime64[us]")
-    keys = (np.tile(each, len(SERIES)) for each in (span.owners[companies], since))
-    lines = Lines(np.repeat(np.arange(len(SERIES)), len(dates)), *keys, values.reshape(-1, len(BACKS)))
+    series, owners = (
+        np.repeat(np.arange(len(SERIES)), len(dates)),
+        np.tile(span.owners[companies], len(SERIES)),
+    )
+    lines = Lines(series, owners, np.tile(since, len(SERIES)), values.reshape(-1, len(BACKS)))
     return lines.changes(from_nothing=False)
 
 

@@ -26,7 +26,7 @@ def spans(history: History, cutoffs: Sequence[Cutoff]) -> Iterator[Sequence[Cuto
         companies = history.members_at(rest[0])
         while rest:
             versions = changed(history.events_by(companies, rest[:_MOST_DATES])).sum(axis=1).cumsum()
-            size = max(np.count_nonzero(versions <= _MOST_VERSIONS), 1)
+            size = max(int((versions <= _MOST_VERSIONS).sum()), 1)
             yield rest[:size]
             rest = rest[size:]
 
