@@ -93,10 +93,10 @@ def median_cost(command: Sequence[str], repeats: int = 3) -> Cost:
     for _ in range(repeats):
         with fresh_home() as home:
             costs.append(process_cost(command, home))
-    return _typical(costs)
+    return typical(costs)
 
 
-def _typical(costs: Sequence[Cost]) -> Cost:
+def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_gb for cost in costs))
 
 
@@ -125,4 +125,4 @@ def _side_by_side() -> list[Cost]:
         [sys.executable, "-c", "import dagster, pandas"],
     )
     turns = [[median_cost(each, repeats=1) for each in commands] for _ in range(5)]
-    return [_typical(costs) for costs in zip(*turns, strict=True)]
+    return [typical(costs) for costs in zip(*turns, strict=True)]

@@ -1,7 +1,6 @@
 """What a date costs in the walk-forward and in a backfill, and a screen's backtest against `bt`'s."""
 
 import datetime as dt
-import statistics
 import sys
 
 from benchmarks.harness import (
@@ -14,6 +13,7 @@ from benchmarks.harness import (
     ratio,
     real_data,
     real_run_cost,
+    typical,
 )
 from stockpicker_assets.core.backtest.calendar import dates_between
 
@@ -34,20 +34,21 @@ def measure() -> list[Figure]:
 
 
 def _screens_against_bt() -> list[Figure]:
-    """Whole processes that take turns. Each further screen is new to the home, and reads the accounts."""
+    """Whole processes, in three turns. Each further screen is new to the home, and reads the accounts."""
     folder, (first, last) = real_data("nse"), map(str, WALK_FORWARD)
     theirs = [sys.executable, "-m", "benchmarks._bt_momentum", str(folder / "candles/nifty500.parquet")]
     ours = [STOCKPICKER, "backtest", "--data", str(folder), "--from", first, "--to", last, "--screen"]
-    with fresh_home() as home:
-        opening = process_cost([*ours, "momentum"], home)
-        turns = [
-            [process_cost(command, home).seconds for command in ([*ours, screen], [*theirs, first, last])]
-            for screen in ("quality", "magic_formula", "graham")
-        ]
-    further, baseline = map(statistics.median, zip(*turns, strict=True))
+    turns = []
+    for screen in ("quality", "magic_formula", "graham"):
+        with fresh_home() as home:
+            commands = [*ours, "momentum"], [*ours, screen], [*theirs, first, last]
+            turns.append([process_cost(command, home) for command in commands])
+    opening, further, baseline = map(typical, zip(*turns, strict=True))
     return [
-        ratio("A further five-year backtest of a new screen, over `bt`", further, baseline, 0.25),
-        ratio("The first one, over the same", opening.seconds, baseline, 1.25),
+        ratio(
+            "A further five-year backtest of a new screen, over `bt`", further.seconds, baseline.seconds, 0.25
+        ),
+        ratio("The first one, over the same", opening.seconds, baseline.seconds, 1.25),
         Figure("Its largest process", opening.peak_gb, 2, "GB"),
     ]
 

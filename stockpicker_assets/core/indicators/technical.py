@@ -25,6 +25,8 @@ WARM_UP = 100
 MEMORY = 420
 """What lies further back weighs less than 1e-12 in the slowest average."""
 TRADING_DAYS = 252
+_DAYS_AT_ONCE = 16
+"""Their row numbers then stay in the processor's cache."""
 NO_CANDLES = "there are no candles"
 
 
@@ -78,7 +80,10 @@ class Candles:
     def run(self, column: str, start: np.ndarray, count: int) -> np.ndarray:
         """So many values from each company's row `start` on, by day and company."""
         values = self.table[column].to_numpy(float) if len(self.table) else np.zeros(1)
-        found = values.take(start + np.arange(count)[:, None], mode="clip")
+        found = np.empty((count, len(start)))
+        for first in range(0, count, _DAYS_AT_ONCE):
+            days = np.arange(first, min(first + _DAYS_AT_ONCE, count))[:, None]
+            values.take(start + days, mode="clip", out=found[first : first + _DAYS_AT_ONCE])
         early, late = (self.first - start).clip(0, count), (self.last + 1 - start).clip(0, count)
         short, days = np.flatnonzero((early > 0) | (late < count)), np.arange(count)[:, None]
         found[:, short] = np.where((days >= early[short]) & (days < late[short]), found[:, short], np.nan)
@@ -145,12 +150,16 @@ def _add_oscillators(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
     start = np.maximum(candles.unbroken, candles.last + 1 - MEMORY)
     end = (np.maximum(candles.last - start, 0), np.arange(sheet.size))
     highs, lows, closes = (candles.run(name, start, MEMORY) for name in ("high", "low", "close"))
-    before = np.roll(closes, 1, axis=0)
-    needs = candles.needs(WARM_UP)
+    needs, before = candles.needs(WARM_UP), closes[:-1]
 
-    change = closes - before
-    moves = np.maximum(change, 0), np.abs(change), np.maximum(highs, before) - np.minimum(lows, before)
-    gain, movement, true_range = wilder(np.stack(moves, axis=1))[end[0], :, end[1]].T
+    # In place, since the time goes on moving these arrays through memory.
+    moves = np.empty((MEMORY, 3, sheet.size))
+    gains, changes, ranges = moves[1:].swapaxes(0, 1)
+    np.maximum(np.subtract(closes[1:], before, out=changes), 0, out=gains)
+    np.abs(changes, out=changes)
+    np.maximum(highs[1:], before, out=ranges)
+    ranges -= np.minimum(lows[1:], before, out=lows[1:])
+    gain, movement, true_range = wilder(moves)[end[0], :, end[1]].T
     sheet.put("rsi14", 100 * gain / movement, needs, otherwise="the price has not moved")
     sheet.put("atr14", true_range, needs)
     sheet.put("atr_pct", 100 * true_range / close, needs)

@@ -137,8 +137,8 @@ class Announcements:
         def passed(times: np.ndarray | int) -> np.ndarray:
             return np.searchsorted(self._key, owners + 1j * times, "right")
 
-        owners = owners[passed(now) > passed(since)]
         first, end = passed(since), passed(now)
+        owners, first, end = (each[first < end] for each in (owners, first, end))
         earliest, latest = self._key[first].imag, self._key[end - 1].imag
         ends = np.append(spans(first, passed(earliest)), spans(passed(np.minimum(latest - 1, recently)), end))
         plain, time = self._order[ends], self._time[self._eventful]

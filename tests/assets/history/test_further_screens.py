@@ -53,3 +53,26 @@ def test_a_further_screen_reads_the_stored_rows_until_the_data_or_their_settings
     assert not reused({"rank.value": 0.9})
     universe.touch()
     assert not reused({})
+
+
+@pytest.mark.full
+def test_the_stored_rows_are_the_same_for_any_number_of_workers(command, home):
+    """The weeks are too many for one span, so the parent and a child each take a part."""
+    market = (
+        "--data",
+        real_data("nse"),
+        "--universe",
+        COMPANIES,
+        "--from",
+        "2025-09-01",
+        "--to",
+        "2026-06-19",
+    )
+
+    def stored(workers):
+        options = ("--screen", "momentum", "--fresh", "--json", "--set", f"backtest.workers={workers}")
+        run = home.runs.find(command("backtest", *market, *options).json["run_id"])
+        assert run.record.resumed_from is None
+        return [run.pin(name).table for name in ("backtest_rows", "backtest_lines")]
+
+    assert stored(2) == stored(1)

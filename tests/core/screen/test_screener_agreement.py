@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from resources.sources.files.folder import read_source_table
+from resources.tabular.file import File
 from schemas.screener import SCREENER_NAMES
 from stockpicker_assets.core.formulas import Universe, parse_value
 from tests.support.frozen import DEFAULTS, freeze, real_tables
@@ -82,7 +84,7 @@ AGREEMENT = [
     ("Interest Coverage Ratio", JUNE_26, "5%", 72),
     ("Net profit", DECEMBER_25, "2%", 91),
     ("Profit after tax latest quarter", DECEMBER_25, "5%", 75),
-    ("EPS", JUNE_25, "2%", 94),
+    ("EPS", JUNE_25, "2%", 95),
     ("Promoter holding", JUNE_26, "0.1 pt", 98),
     ("FII holding", JUNE_26, "0.1 pt", 98),
     ("DII holding", JUNE_26, "0.1 pt", 98),
@@ -112,15 +114,16 @@ AGREEMENT = [
 """The name, the export, the tolerance, and the least share of companies, in percent, that is within it."""
 
 
+def with_accounts(accounts):
+    unread = {name: real_tables()[name][:0] for name in ("universe_history", "news", "announcements")}
+    return real_tables() | unread | {"fundamentals": accounts}
+
+
 @cache
 def ours(date):
     """Without the provider's ratios, which are these very exports."""
-    tables = real_tables()
-    accounts = tables["fundamentals"]
-    tables = tables | {
-        "fundamentals": accounts[accounts["statement"] != "key_ratios"],
-        **{name: tables[name][:0] for name in ("universe_history", "news", "announcements")},
-    }
+    accounts = real_tables()["fundamentals"]
+    tables = with_accounts(accounts[accounts["statement"] != "key_ratios"])
     return Universe.of(freeze(tables, date, evidence=False), DEFAULTS)
 
 
@@ -157,14 +160,52 @@ def test_a_name_agrees_with_the_export(name, date, tolerance, least):
 
 
 @pytest.mark.parametrize(
-    ("name", "tolerance", "least"), [("YOY Quarterly sales growth", "0.5 pt", 98), ("EPS", "2%", 96)]
+    ("name", "date", "tolerance", "least"),
+    [
+        ("Sales growth", JUNE_25, "0.5 pt", 94),
+        ("YOY Quarterly sales growth", JUNE_25, "0.5 pt", 98),
+        ("EPS", JUNE_25, "2%", 96),
+        ("Profit growth", JUNE_25, "5 pt", 61),
+        ("Net profit", DECEMBER_25, "2%", 92),
+        ("Sales growth 3Years", JUNE_26, "0.5 pt", 93),
+        ("Price to Sales", JUNE_26, "5%", 95),
+        ("OPM", JUNE_26, "0.5 pt", 98),
+        ("Interest Coverage Ratio", JUNE_26, "5%", 73),
+    ],
 )
-def test_the_gaps_of_2025_close_where_both_sides_have_the_same_accounts(name, tolerance, least):
-    """That export has standalone figures for some companies, and ours were restated since for others."""
-    given = theirs(JUNE_25)["Sales latest quarter"].reindex(ours(JUNE_25).symbols).to_numpy(float)
-    same = np.abs(ours(JUNE_25).values(parse_value("q(revenue, 0)")) - given) <= 1
+def test_the_gaps_close_where_both_sides_have_the_same_accounts(name, date, tolerance, least):
+    """An export has standalone figures for some companies, and ours were restated since for others."""
+    given, same = theirs(date).reindex(ours(date).symbols), True
+    for column, rounding in (("Sales", 2), ("Sales latest quarter", 1)):
+        if column in given:
+            mine = ours(date).values(parse_value(SCREENER_NAMES[column].formula))
+            same &= np.abs(mine - given[column].to_numpy(float)) <= rounding
 
-    share, companies = agreement(name, JUNE_25, tolerance, among=same)
+    share, companies = agreement(name, date, tolerance, among=same)
+    print(f"\n| {name}, same sales | {date} | {companies} | {share}% in {tolerance} |")
 
     assert share >= least
+    assert companies >= 250
+
+
+def test_interest_cover_lies_on_the_same_side_of_three():
+    mine = ours(JUNE_26).values(parse_value(SCREENER_NAMES["Interest Coverage Ratio"].formula))
+    given = theirs(JUNE_26)["Interest Coverage Ratio"].reindex(ours(JUNE_26).symbols).to_numpy(float)
+
+    assert ((mine > 3) == (given > 3))[~np.isnan(mine + given)].mean() >= 0.98
+
+
+def test_the_current_ratio_from_yahoo_s_accounts_agrees_with_the_export():
+    """Only the capture of August has those lines. They are undated, so in June they would not yet count."""
+    accounts = pd.read_parquet(real_data("nse-extra/statements_yahoo.parquet")).query(
+        "source == 'snapstocks'"
+    )
+    read = read_source_table("statements", [File("yahoo.parquet", accounts.to_parquet())], DEFAULTS.files)
+    rows = freeze(with_accounts(read.table), "2026-08-21", evidence=False).table("indicator_rows")
+    given = theirs(JUNE_26)["current_ratio"].reindex(rows["symbol"]).to_numpy(float)
+    gap = np.abs(rows["current_ratio"].to_numpy() / given - 1)
+    share, companies = round(100 * (gap <= 0.05).sum() / np.isfinite(gap).sum()), np.isfinite(gap).sum()
+    print(f"\n| Current ratio | {JUNE_26} | {companies} | {share}% in 5% |")
+
+    assert share >= 86
     assert companies >= 250

@@ -66,6 +66,20 @@ def test_a_reader_s_changes_to_a_table_reach_no_later_reader(home):
     pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(0))
 
 
+def test_a_table_reads_in_the_process_that_stored_it_as_it_does_from_its_file(home):
+    frame = window(0).assign(
+        count=pd.array([1, None] * 25_000, "Int64"),
+        flag=pd.array([True, None] * 25_000, "boolean"),
+        label=pd.Categorical(["b", None] * 25_000, ["b", "unused", "a"]),
+        at=pd.Timestamp("2026-06-19", tz="UTC"),
+    )
+
+    table_hash = home.tables.put("candles", frame)
+
+    from_file = pd.read_parquet(io.BytesIO(home.tables.read("candles", table_hash)))
+    pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), from_file)
+
+
 def test_a_packed_table_opens_with_zstd_and_a_parquet_reader_alone(home):
     first, second = (home.tables.put("candles", window(day)) for day in (0, 1))
 
