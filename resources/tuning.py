@@ -5,7 +5,7 @@ import gc
 import os
 import platform
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+_TRIM_THRESHOLD, _MMAP_MAX, _ARENA_MAX = -1, -4, -8
 """glibc's numbers for its options."""
 
 
@@ -18,5 +18,5 @@ def tune_memory() -> None:
     gc.set_threshold(100_000, 20, 100)
     if platform.libc_ver()[0] == "glibc":
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_THRESHOLD, 32 << 20), (_ARENA_MAX, 1)):
+        for option, value in ((_TRIM_THRESHOLD, 512 << 20), (_MMAP_MAX, 0), (_ARENA_MAX, 1)):
             ctypes.CDLL(None).mallopt(option, value)

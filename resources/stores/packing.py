@@ -57,9 +57,10 @@ class Packed:
 
 def pack(header: Header, identifiers: Iterable[str], data: bytes, base: bytes | None) -> bytes:
     described = header.to_bytes() + b"\n" + b"".join(map(_mark, identifiers))
-    frame = pa.compress(data, "zstd", asbytes=True) if base is None else _difference(data, base)
-    rest = described + frame
-    return _START.pack(_SKIPPABLE, 32 + len(described), hashlib.sha256(rest).digest()) + rest
+    frame = pa.compress(data, "zstd") if base is None else _difference(data, base)
+    checksum = hashlib.sha256(described)
+    checksum.update(frame)
+    return b"".join([_START.pack(_SKIPPABLE, 32 + len(described), checksum.digest()), described, frame])
 
 
 def open_packed(stored: bytes, what: str) -> Packed | None:

@@ -48,7 +48,7 @@ class SnapshotStore:
         return Manifest.from_stored(stored, f"Snapshot {snapshot_hash[:12]}")
 
     def load(self, snapshot_hash: str) -> Snapshot:
-        """Hash every file again. Tables are decoded only from bytes that were hashed."""
+        """Check every file again. A table comes only from bytes that were hashed, or from what made them."""
         manifest = self.manifest(snapshot_hash)
         beside = {}
         for name, file in manifest.files.items():

@@ -34,12 +34,12 @@ class _Unpacked:
     table_hash: str
     checksum: bytes
     data: bytes
-    encoded: pa.Table | None = None
-    """What this process made the bytes from, if it did."""
+    source: pd.DataFrame | None = None
+    """What this process made the bytes from, if it did. Through Arrow it gets the types of the file."""
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        return decode(self.data) if self.encoded is None else _as_frame(self.encoded)
+        return decode(self.data) if self.source is None else _as_arrow(self.source).to_pandas()
 
 
 _unpacked: dict[str, _Unpacked] = {}
@@ -48,11 +48,15 @@ _opened: dict[str, tuple[bytes, Packed]] = {}
 """And the file last hashed. Finding the same bytes again proves as much as a hash, and is quicker."""
 
 
-def _encoded(frame: pd.DataFrame) -> tuple[str, bytes, pa.Table | None]:
-    """The table's hash, its Parquet bytes, and the table itself if it is large and yet to be compressed."""
-    # pandas' own metadata names its version, which would change the hash at every upgrade.
+def _as_arrow(frame: pd.DataFrame) -> pa.Table:
+    """pandas' own metadata names its version, which would change the hash at every upgrade."""
     table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
-    table = table.replace_schema_metadata({"stockpicker_format": "1"})
+    return table.replace_schema_metadata({"stockpicker_format": "1"})
+
+
+def _encoded(frame: pd.DataFrame) -> tuple[str, bytes, bool]:
+    """The table's hash, its Parquet bytes, and whether it is large, and so left for packing to compress."""
+    table = _as_arrow(frame)
     is_large = _is_large(table)
     compression = "none" if is_large else "zstd"
     labels = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
@@ -61,7 +65,7 @@ def _encoded(frame: pd.DataFrame) -> tuple[str, bytes, pa.Table | None]:
         table.combine_chunks(), sink, compression=compression, use_dictionary=labels, write_statistics=False
     )
     data = sink.getvalue()
-    return sha256(data), data, table if is_large else None
+    return sha256(data), data, is_large
 
 
 def parquet_file(data: bytes) -> pq.ParquetFile:
@@ -69,12 +73,7 @@ def parquet_file(data: bytes) -> pq.ParquetFile:
 
 
 def decode(data: bytes) -> pd.DataFrame:
-    return _as_frame(parquet_file(data).read())
-
-
-def _as_frame(table: pa.Table) -> pd.DataFrame:
-    """Separate blocks spare a copy, but pandas is slow with very many."""
-    return table.to_pandas(split_blocks=table.num_columns < 50)
+    return parquet_file(data).read().to_pandas()
 
 
 _decoded = lru_cache(maxsize=16)(decode)
@@ -97,12 +96,13 @@ class TableStore:
 
         `check` runs while another core encodes the table. If it raises, nothing is stored.
         """
+        source = frame.copy(deep=False)  # While this lives, pandas copies before any write to `frame`.
         with ThreadPoolExecutor(1) as thread:
-            encoding = thread.submit(_encoded, frame.copy(deep=False))
+            encoding = thread.submit(_encoded, source)
             check()
-        table_hash, data, large = encoding.result()
-        if large is not None:
-            self._put_packed(name, table_hash, data, large, series)
+        table_hash, data, is_large = encoding.result()
+        if is_large:
+            self._put_packed(name, table_hash, data, source, series)
         elif self._blobs.get(_plain_key(name, table_hash)) != data:
             self._blobs.put(_plain_key(name, table_hash), data, read_only=True)
         return table_hash
@@ -143,7 +143,7 @@ class TableStore:
         packed = _packed_key(name, table_hash)
         return self._blobs.location(packed if self._blobs.exists(packed) else _plain_key(name, table_hash))
 
-    def _put_packed(self, name: str, table_hash: str, data: bytes, table: pa.Table, series: str) -> None:
+    def _put_packed(self, name: str, table_hash: str, data: bytes, source: pd.DataFrame, series: str) -> None:
         latest = f"tables/v2/{name}/latest-{sha256(series.encode())[:16]}"
         # The base is found before the table is seen to be absent, so it is the older, and no ring can form.
         generation, bases = self._next_after(name, self._blobs.get(latest))
@@ -157,7 +157,7 @@ class TableStore:
         stored = _pack(data, base, generation if base else 0)
         self._blobs.put(_packed_key(name, table_hash), stored, read_only=True)
         self._blobs.put(latest, table_hash.encode())
-        _unpacked[name] = _Unpacked(table_hash, self._packed(name, table_hash).checksum, data, table)
+        _unpacked[name] = _Unpacked(table_hash, self._packed(name, table_hash).checksum, data, source)
 
     def _next_after(self, name: str, latest: bytes | None) -> tuple[int, Chain]:
         """A series' next generation, and the chain of its base.

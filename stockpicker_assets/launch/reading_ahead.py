@@ -17,7 +17,7 @@ from resources.sources.files.source import FolderSource
 from schemas.orders import Order
 from schemas.runs import Cutoff, RunRecord
 from stockpicker_assets.assets.daily import prepared
-from stockpicker_assets.assets.history.backtest_range import makes_decisions, member_dates
+from stockpicker_assets.assets.history.backtest_range import makes_decisions, member_dates, reads_context
 from stockpicker_assets.core.backtest.history import ever_members, members_over
 
 
@@ -51,5 +51,6 @@ def _work(home: Home, order: Order) -> list[Callable[[], object]]:
         return []
     members, _ = prepared.membership(run, source)
     companies = ever_members(members_over(members, member_dates(settings, order.date)).table)
-    tables = source.candles, source.corporate_actions, source.fundamentals, source.announcements, source.news
+    tables = [source.candles, source.corporate_actions, source.fundamentals, source.announcements]
+    tables += [source.news] if reads_context(order.request) else []
     return [partial(prepared.read, run, table, companies) for table in tables]

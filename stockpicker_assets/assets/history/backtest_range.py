@@ -5,6 +5,7 @@ import datetime as dt
 from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import InputError
+from schemas.runs import RunRequest
 from schemas.settings import Settings
 from stockpicker_assets.core.backtest.calendar import check_order, dates_between
 from stockpicker_assets.queries.past_runs import published, published_for
@@ -45,6 +46,12 @@ def makes_decisions(settings: Settings) -> bool:
 
 def argues_itself(settings: Settings) -> bool:
     return makes_decisions(settings) and settings.backtest.argues
+
+
+def reads_context(request: RunRequest) -> bool:
+    """Analysts need the headlines and the economy. Stored rows have them where they cost no request."""
+    free = request.settings.backtest.stores_rows and not request.traits.live
+    return free or argues_itself(request.settings)
 
 
 def stored_dossiers(home: Home, run: Run) -> dict[dt.date, Run]:

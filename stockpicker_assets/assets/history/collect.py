@@ -16,10 +16,10 @@ from stockpicker_assets.assets.base.guards import CollectorResource
 from stockpicker_assets.assets.base.table_asset import Step, table_asset
 from stockpicker_assets.assets.daily import prepared
 from stockpicker_assets.assets.history.backtest_range import (
-    argues_itself,
     first_day,
     makes_decisions,
     member_dates,
+    reads_context,
     stored_dossiers,
 )
 from stockpicker_assets.core.backtest.history import ever_members, members_over
@@ -48,12 +48,6 @@ def _members_of(stored: dict[dt.date, Run], source: MarketSource) -> Noted:
         "its date carries the survivorship bias and the restatements that its own notes state."
     )
     return Noted(members_over(members, [min(stored)]).table, (Note(code="own_dossiers", text=text),))
-
-
-def _reads_context(step: Step) -> bool:
-    """Analysts need the headlines and the economy. Stored rows have them where they cost no request."""
-    free = step.settings.backtest.stores_rows and not step.run.record.request.traits.live
-    return free or argues_itself(step.settings)
 
 
 def _collected(
@@ -112,7 +106,7 @@ def history_fundamentals(step: Step, history_members: pd.DataFrame, collector: C
 @table_asset(tables.HISTORY_NEWS)
 def history_news(step: Step, history_members: pd.DataFrame, collector: CollectorResource) -> Noted:
     """Their headlines, if analysts are to argue."""
-    if not _reads_context(step):
+    if not reads_context(step.run.record.request):
         return Noted(tables.HISTORY_NEWS.frame())
     found = _collected(step, collector, history_members, tables.HISTORY_NEWS, lambda source: source.news)
     earliest = found.table["first_seen_at"].fillna(found.table["published_at"]).min()
@@ -144,7 +138,7 @@ def history_indices(step: Step, collector: CollectorResource) -> Noted:
 @table_asset(tables.HISTORY_MACRO)
 def history_macro(step: Step, collector: CollectorResource) -> Noted:
     """Economic series, if analysts are to argue."""
-    if not (_reads_context(step) and wanted_reads(step.run.record.request)[1]):
+    if not (reads_context(step.run.record.request) and wanted_reads(step.run.record.request)[1]):
         return Noted(tables.HISTORY_MACRO.frame())
     with collector.open(step) as source:
         found = source.macro()

@@ -48,10 +48,10 @@ def workers(dates: int, settings: Settings, *, argued: bool) -> Iterator["Worker
     try:
         # The children end first, which frees any thread that still waits for one.
         with ThreadPoolExecutor(count) as threads, ExitStack() as children:
-            children.callback(threads.shutdown, wait=False, cancel_futures=True)
             started = [
                 children.enter_context(child(__name__, _ENVIRONMENT, None)) for _ in range(count - joins)
             ]
+            children.callback(threads.shutdown, wait=False, cancel_futures=True)
             yield Workers(threads, [_Line(each.stdout, each.stdin) for each in started], joins, settings)
     except (EOFError, BrokenPipeError):
         raise StockpickerError(

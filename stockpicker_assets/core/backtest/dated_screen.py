@@ -55,8 +55,8 @@ class DatedUniverse(Universe):
     def _versions(self, freq: str, line: str) -> tuple[np.ndarray, np.ndarray]:
         """Each stored version of a series, then an empty one, and which of them each row has."""
         if (freq, line) not in self._series:
-            own = self._lines[(self._lines["freq"] == freq) & (self._lines["line"] == line)]
-            owners = positions(own["symbol"], self.rows["symbol"].cat.categories)
+            at = np.flatnonzero((self._lines["freq"].array == freq) & (self._lines["line"].array == line))
+            own, owners = self._lines.take(at), self._owners[at]
             current = np.searchsorted(timeline_key(owners, days(own["since"])), self._keys, side="right") - 1
             is_own = np.append(owners, -1)[current] == self.rows["symbol"].cat.codes.to_numpy()
             periods = np.vstack([own[list(BACKS[: DEPTHS[freq]])], np.full(DEPTHS[freq], np.nan)]).T
@@ -66,6 +66,10 @@ class DatedUniverse(Universe):
     @cached_property
     def _lines(self) -> pd.DataFrame:
         return self._read_lines()
+
+    @cached_property
+    def _owners(self) -> np.ndarray:
+        return positions(self._lines["symbol"], self.rows["symbol"].cat.categories)
 
     @cached_property
     def _keys(self) -> np.ndarray:

@@ -205,7 +205,7 @@ class History:
 
 
 class LaterHistory(History):
-    """The values and periods of some companies of another, on later days. It has no rows to point to."""
+    """The values of some companies of another, on later days. It has no rows to point to."""
 
     def __init__(self, whole: History, at: np.ndarray, today: np.ndarray) -> None:
         self._whole, self._at, self._today, self._max_age = whole, at, today, whole._max_age
@@ -216,7 +216,8 @@ class LaterHistory(History):
         )
 
     def ends(self, freq: str, line: str) -> np.ndarray:
-        return self._whole.ends(freq, line).take(self._at, axis=1)
+        """Of the latest period alone."""
+        return self._whole.ends(freq, line)[:1].take(self._at, axis=1)
 
 
 def _is_holding(line: str) -> bool:

@@ -142,9 +142,8 @@ class Announcements:
         earliest, latest = self._key[first].imag, self._key[end - 1].imag
         ends = np.append(spans(first, passed(earliest)), spans(passed(np.minimum(latest - 1, recently)), end))
         plain, time = self._order[ends], self._time[self._eventful]
-        eventful = self._eventful[
-            (since < time) & (time <= now) & np.isin(self._owner[self._eventful], owners)
-        ]
+        eventful = self._eventful[(since < time) & (time <= now)]
+        eventful = eventful[np.isin(self._owner[eventful], owners, kind="table")]
         rows = np.sort(np.append(eventful, plain[self._kind[plain] < 0]))
         kinds = pd.Categorical.from_codes(self._own_kinds(rows), dtype=_KINDS)
         return rows, kinds.remove_categories(_OF_A_SUBSIDIARY)

@@ -90,10 +90,11 @@ class Filings:
 
     @cached_property
     def _event_keys(self) -> np.ndarray:
-        """A figure counts from its day or the next, a ratio ends, and a fetch dates results for a day."""
-        arrives = np.maximum(self._known // MICROSECONDS_A_DAY, self._period_end)
+        """A figure counts from the next close, a ratio ends, and a fetch dates results for a day."""
+        close = microseconds(Cutoff.at_close(dt.date(1970, 1, 1)).at)
+        arrives = np.maximum(-((close - self._known) // MICROSECONDS_A_DAY), self._period_end)
         fetched = days(self._table["fetched"])
-        moments = arrives, arrives + 1, self._period_end + self._life + 1, fetched, fetched + 1
+        moments = arrives, self._period_end + self._life + 1, fetched, fetched + 1
         keys = (timeline_key(self._symbol, each) for each in moments)
         return np.unique(np.concatenate([key[starts_of_runs(key)] for key in keys]))
 

@@ -66,6 +66,14 @@ def test_a_reader_s_changes_to_a_table_reach_no_later_reader(home):
     pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(0))
 
 
+def test_a_writer_s_later_changes_to_its_frame_reach_no_reader(home):
+    frame = window(3)
+    table_hash = home.tables.put("candles", frame)
+    frame.iloc[0] = frame.iloc[-1]
+
+    pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(3))
+
+
 def test_a_table_reads_in_the_process_that_stored_it_as_it_does_from_its_file(home):
     frame = window(0).assign(
         count=pd.array([1, None] * 25_000, "Int64"),
