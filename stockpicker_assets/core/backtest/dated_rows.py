@@ -115,8 +115,8 @@ def _lines(span: Span) -> Lines:
 
 
 def dated_tables(spans: Iterable[Dated], symbols: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`backtest_rows` and `backtest_lines`, from the spans in order. A series is kept where it changes."""
-    if not (dated := list(spans)):
+    """`backtest_rows` and `backtest_lines`, from spans in any order. A series is kept where it changes."""
+    if not (dated := sorted(spans, key=lambda each: each.rows["date"].iloc[0])):
         return DATED_ROWS.frame(), DATED_LINES.frame()
     lines = Lines(*map(np.concatenate, zip(*(vars(each.lines).values() for each in dated), strict=True)))
     rows = DATED_ROWS.conform(pd.concat(each.rows for each in dated))
