@@ -39,7 +39,8 @@ class _Unpacked:
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        return decode(self.data) if self.source is None else _as_arrow(self.source).to_pandas()
+        source, self.source = self.source, None
+        return decode(self.data) if source is None else _as_arrow(source).to_pandas()
 
 
 _unpacked: dict[str, _Unpacked] = {}
