@@ -35,6 +35,8 @@ def open_door(home: "Home", run_id: str, plan: SpendPlan, settings: Settings) ->
     ):
         sender = Sender(home, run_id, plan, settings.models, lease, stack)
         try:
+            if not sender.reusable:  # Otherwise the record may answer every call, with no process.
+                sender.start_early()
             yield _Door(home, run_id, plan, settings, lease, sender, locks)
         finally:
             sender.close()

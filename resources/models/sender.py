@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -85,6 +85,16 @@ class Sender:
         if outcome.turned_away:
             self._halt(_outage(outcome))
         return replace(sent, stop=self._stop)
+
+    def start_early(self) -> None:
+        """While the first briefs are written. A failure is left for the first request to meet again."""
+
+        def start() -> None:
+            with self._changed, suppress(StockpickerError, OSError):
+                if not self._stop:
+                    self._started()
+
+        threading.Thread(target=start).start()
 
     def pause(self, seconds: float) -> None:
         """Raises if the run stops meanwhile."""

@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Any
 
 import numpy as np
+import orjson
 import pandas as pd
 
 from schemas.hashing import canonical_json, sha256
@@ -13,7 +14,7 @@ Source = dict[str, Any]
 """`raw_id`, `raw_path`, and `rows` as inclusive `[first, last]` runs."""
 
 
-def evidence_id(kind: str, symbol: str, date: dt.date, values: dict[str, Any]) -> str:
+def evidence_id(kind: str, symbol: str, date: dt.date, values: dict[str, Any] | orjson.Fragment) -> str:
     """The same figures have the same ID, wherever in a file they stood."""
     return "ev:" + sha256(canonical_json([kind, symbol, date, values]))[:16]
 
@@ -22,11 +23,12 @@ def record(
     symbol: str, kind: str, date: dt.date, values: dict[str, Any], sources: list[Source]
 ) -> dict[str, str]:
     """One row of the evidence index."""
+    written = canonical_json(values)
     return {
-        "evidence_id": evidence_id(kind, symbol, date, values),
+        "evidence_id": evidence_id(kind, symbol, date, orjson.Fragment(written)),
         "symbol": symbol,
         "kind": kind,
-        "values": canonical_json(values).decode(),
+        "values": written.decode(),
         "sources": canonical_json(sources).decode(),
     }
 
