@@ -69,10 +69,8 @@ class Table:
         import pandera.pandas as pa  # Nearly a second, which commands that only read do not need.
 
         def checks(field: Field) -> Iterable[pa.Check]:
-            if field.low > -math.inf:
-                yield pa.Check.ge(field.low)
-            if field.high < math.inf:
-                yield pa.Check.le(field.high)
+            if field.low > -math.inf or field.high < math.inf:
+                yield pa.Check.in_range(field.low, field.high)
             if field.choices:
                 yield pa.Check.isin(field.choices)
 
@@ -85,6 +83,13 @@ class Table:
         return pa.DataFrameSchema(columns, name=self.name, strict=True, unique=list(self.key) or None)
 
 
+def plain_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Its rows as Python's own values, with None for each that is missing."""
+    cells, names = frame.to_numpy(object, copy=True), frame.columns.tolist()
+    cells[pd.isna(cells)] = None
+    return [dict(zip(names, row, strict=True)) for row in cells.tolist()]
+
+
 def _column(frame: pd.DataFrame, field: Field) -> pd.Series:
     absent = field.nullable and field.name not in frame
     values = pd.Series(None, index=frame.index, dtype=object) if absent else frame[field.name]
@@ -92,7 +97,7 @@ def _column(frame: pd.DataFrame, field: Field) -> pd.Series:
         return _label(values)
     if field.type == "time":
         values = pd.to_datetime(values, utc=True)
-    return values.astype(field.dtype)
+    return values if str(values.dtype) == field.dtype else values.astype(field.dtype)
 
 
 def _label(values: pd.Series) -> pd.Series:

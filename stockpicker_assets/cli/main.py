@@ -79,8 +79,8 @@ def _root(
 
 def main() -> None:
     tune_memory()
-    # Where it is installed, pandera takes a fifth of a second to import it, only to make up test data.
-    sys.modules.setdefault("hypothesis", None)  # type: ignore[arg-type]
+    for unused in ("hypothesis", "geopandas"):  # pandera would spend a quarter of a second looking for them.
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
     try:
         run_command()
     finally:

@@ -10,6 +10,7 @@ from resources.home import Home
 from resources.stores.runs import Run
 from schemas.errors import InputError
 from schemas.tables.market import FROZEN
+from schemas.tables.table import plain_rows
 
 FORMATS = ("csv", "json", "parquet")
 
@@ -47,7 +48,7 @@ def encode_table(frame: pd.DataFrame, format: str) -> bytes:
 
         return to_csv(frame)
     # pandas' own JSON writer rounds, and an export must give back the stored numbers.
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    rows = plain_rows(frame)
     options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
     return orjson.dumps(rows, default=_plain, option=options)
 

@@ -10,7 +10,7 @@ from pydantic import JsonValue, ValidationError
 
 from schemas.claims import Answer, CheckedClaim, Claim, Hearing
 from schemas.tables.claims import AUDITED_CLAIMS
-from schemas.tables.table import Table
+from schemas.tables.table import Table, plain_rows
 from stockpicker_assets.core.claims.check import falsifier_of
 
 _ANSWER_FIELDS = {"symbols", "evidence", "calls"}
@@ -27,7 +27,7 @@ def to_table(hearing: Hearing, table: Table = AUDITED_CLAIMS) -> pd.DataFrame:
 
 
 def from_table(frame: pd.DataFrame) -> Hearing:
-    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    rows = plain_rows(frame)
     answers = [_answer(list(group)) for _, group in groupby(rows, key=lambda row: row["answer"])]
     claims = [_checked(row) for row in rows if row.get("verdict") is not None]
     return Hearing(answers=tuple(answers), claims=tuple(claims))

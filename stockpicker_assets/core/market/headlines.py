@@ -28,7 +28,7 @@ _QUOTE_PAGE = "|".join(
 
 
 class Headlines:
-    """A source's whole table, with each title's wording worked out once."""
+    """A source's whole table, with a number for each distinct wording of a title."""
 
     def __init__(self, source: pd.DataFrame) -> None:
         self.source = source
@@ -38,26 +38,22 @@ class Headlines:
         self._news = news.assign(
             seen=news["first_seen_at"].fillna(news["published_at"]),
             headline=headline,
-            wording=_replaced(headline.str.lower(), r"[\s!-/:-@‘’“”–—|]+", " ").str.strip(),
+            wording=_replaced(headline.str.lower(), r"[\s!-/:-@‘’“”–—|]+", " ").str.strip().factorize()[0],
         )
 
     def known_at(self, companies: pd.DataFrame, cutoff: Cutoff, settings: DataSettings) -> Noted:
         """A headline counts once it was published and seen, and until its publication leaves the window."""
         source, news = self.source, self._news
         known = (news["published_at"] <= cutoff.at) & (news["seen"] <= cutoff.at)
-        news = news[known & (positions(news["symbol"], companies["symbol"]) >= 0)]
-        if news.empty:
+        known &= positions(news["symbol"], companies["symbol"]) >= 0
+        if not known.any():
             return Noted(source.iloc[:0])
-        news = news.assign(
-            symbol=news["symbol"].astype("str"),
-            recent=news["published_at"] > cutoff.at - pd.Timedelta(days=settings.news_window_days),
-        )
+        recent = news["published_at"] > cutoff.at - pd.Timedelta(days=settings.news_window_days)
         # Repeats are judged against all that was ever seen, so an old story with a new stamp is not news.
-        wordings = pa.array(news["wording"]), pa.array(news["wording"][news["recent"]])
-        news = news[pc.is_in(*wordings).to_numpy(zero_copy_only=False)]  # `isin` takes one text at a time.
+        news = news.assign(recent=recent)[known & news["wording"].isin(news["wording"][known & recent])]
+        news = news.assign(symbol=news["symbol"].astype("str"))
         news = news.sort_values(["symbol", "seen", "published_at", "title", "url", "summary"])
-        news = news.assign(repeat=news.duplicated(["symbol", "wording"]))[news["recent"]]
-        distinct = news[~news["repeat"]]
+        count, distinct = news["recent"].sum(), news[news["recent"] & ~news.duplicated(["symbol", "wording"])]
         quotes = pc.match_substring_regex(pa.array(distinct["headline"]), _QUOTE_PAGE, ignore_case=True)
         stories = distinct[~quotes.to_numpy(zero_copy_only=False)]
         names = CompanyNames(companies)
@@ -69,12 +65,12 @@ class Headlines:
             ["symbol", "published_at", "title"], ascending=[True, False, True]
         )
         text = (
-            f"Of {len(news):,} headlines from the last {settings.news_window_days} days, "
-            f"{len(kept):,} are kept: {len(news) - len(distinct):,} were repeats, "
+            f"Of {count:,} headlines from the last {settings.news_window_days} days, "
+            f"{len(kept):,} are kept: {count - len(distinct):,} were repeats, "
             f"{len(distinct) - len(stories):,} were quote pages "
             f"and {len(stories) - len(kept):,} did not name the company."
         )
-        notes = (Note(code="headlines_dropped", text=text),) if len(kept) < len(news) else ()
+        notes = (Note(code="headlines_dropped", text=text),) if len(kept) < count else ()
         return Noted(kept[source.columns].reset_index(drop=True), notes)
 
 

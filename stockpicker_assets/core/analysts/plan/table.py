@@ -9,6 +9,7 @@ from schemas.errors import IntegrityError
 from schemas.hashing import canonical_json
 from schemas.plan import PlanLine, SpendPlan
 from schemas.tables.plan import SPEND_PLAN
+from schemas.tables.table import plain_rows
 
 _OWN_COLUMNS = set(PlanLine.model_fields) - {"symbols", "model"}
 
@@ -29,8 +30,7 @@ def to_table(plan: SpendPlan) -> pd.DataFrame:
 
 
 def from_table(frame: pd.DataFrame) -> SpendPlan:
-    ordered = frame.sort_values("line").astype(object)
-    *rows, spares = ordered.where(ordered.notna(), None).to_dict("records")
+    *rows, spares = plain_rows(frame.sort_values("line"))
     stored = orjson.loads(spares["terms"]) | {"lines": [_line(row) for row in rows]}
     plan = SpendPlan.from_stored(canonical_json(stored), "The spend plan")
     if plan.hash != spares["plan_hash"]:
