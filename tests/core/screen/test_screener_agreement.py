@@ -188,6 +188,20 @@ def test_the_gaps_close_where_both_sides_have_the_same_accounts(name, date, tole
     assert companies >= 250
 
 
+@pytest.mark.parametrize(
+    ("name", "tolerance", "least"), [("YOY Quarterly sales growth", "0.5 pt", 98), ("EPS", "2%", 96)]
+)
+def test_the_gaps_of_2025_close_where_both_sides_have_the_same_latest_quarter(name, tolerance, least):
+    """That export has standalone figures for some companies, and ours were restated since for others."""
+    given = theirs(JUNE_25)["Sales latest quarter"].reindex(ours(JUNE_25).symbols).to_numpy(float)
+    same = np.abs(ours(JUNE_25).values(parse_value("q(revenue, 0)")) - given) <= 1
+
+    share, companies = agreement(name, JUNE_25, tolerance, among=same)
+
+    assert share >= least
+    assert companies >= 250
+
+
 def test_interest_cover_lies_on_the_same_side_of_three():
     mine = ours(JUNE_26).values(parse_value(SCREENER_NAMES["Interest Coverage Ratio"].formula))
     given = theirs(JUNE_26)["Interest Coverage Ratio"].reindex(ours(JUNE_26).symbols).to_numpy(float)
