@@ -3,14 +3,13 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
 import pandas as pd
 
+from schemas.keeping import Shelf, T, kept_on
 from schemas.record import Record
 from schemas.runs import Note
-
-T = TypeVar("T")
 
 
 class FrozenFile(Record):
@@ -36,14 +35,11 @@ class Snapshot:
     table: Callable[[str], pd.DataFrame]
     part: Callable[[str, str], pd.DataFrame] | None = None
     """A quicker way to one company's rows, where the store has one."""
-    derived: dict[type, tuple[object, Any]] = field(default_factory=dict, compare=False, repr=False)
+    derived: Shelf = field(default_factory=dict, compare=False, repr=False)
 
     def shared(self, kind: type[T], given: object, build: Callable[[], T]) -> T:
         """What follows from its tables and `given` alone, kept for the next step that asks with the same."""
-        entry = self.derived.get(kind)
-        if entry is None or entry[0] != given:
-            entry = self.derived[kind] = given, build()
-        return entry[1]
+        return kept_on(self.derived, kind, given, build)
 
     def rows_of(self, table: str, symbol: str) -> pd.DataFrame:
         """One company's rows, numbered from 0."""

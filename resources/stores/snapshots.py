@@ -2,7 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any
 
 import pandas as pd
 import pyarrow.compute as pc
@@ -11,6 +10,7 @@ from resources.stores.blobs import Blobs
 from resources.stores.tables import TableStore, decode, parquet_file
 from schemas.errors import IntegrityError
 from schemas.hashing import sha256
+from schemas.keeping import Shelf
 from schemas.snapshot import Manifest, Snapshot
 
 MANIFEST = "manifest.json"
@@ -21,7 +21,7 @@ def file_name(table: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _derived(location: str) -> dict[type, Any]:
+def _derived(location: str) -> Shelf:
     """Each step of a run loads the snapshot anew, and they share what was worked out from it."""
     return {}
 

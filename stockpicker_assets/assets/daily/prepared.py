@@ -1,11 +1,11 @@
 """Cleaned histories, kept in memory so that the steps of a run, and the dates of a backfill, share them."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
 
 import pandas as pd
 
 from resources import clock
+from schemas.keeping import Shelf, T, kept_on
 from schemas.runs import Note, RunRecord
 from schemas.sources import MarketSource, Noted
 from stockpicker_assets.core.market.announcements import Announcements
@@ -15,9 +15,8 @@ from stockpicker_assets.core.market.prices import PriceHistory
 from stockpicker_assets.core.market.renames import under_both_tickers, under_current_tickers
 from stockpicker_assets.core.market.universe import Membership
 
-T = TypeVar("T")
 Notes = tuple[Note, ...]
-_latest: dict[str, tuple[object, Any]] = {}
+_latest: Shelf = {}
 
 
 def membership(run: RunRecord, source: MarketSource) -> tuple[Membership, Noted]:
@@ -87,8 +86,4 @@ def _identity(run: RunRecord, companies: pd.DataFrame, *tables: pd.DataFrame) ->
 
 
 def kept(name: str, key: object, build: Callable[[], T]) -> T:
-    """The latest thing of that name if it has this key, and otherwise a new one in its place."""
-    entry = _latest.get(name)
-    if entry is None or entry[0] != key:
-        entry = _latest[name] = key, build()
-    return entry[1]
+    return kept_on(_latest, name, key, build)

@@ -90,8 +90,7 @@ def _dated(step: Step) -> tuple[pd.DataFrame, pd.DataFrame]:
         ratios = ScreenSettings(ratios=step.settings.screens.ratios)
         with _workers(step, Settings.model_construct(**read, screens=ratios)) as team:
             history = _history(step, with_news=False)
-            # The longest first, so that the workers finish together.
-            parts = sorted(spans(history, _closes(step)), key=len, reverse=True)
+            parts = list(spans(history, _closes(step)))
             dated = _counted(team.walk(rows_over, history, parts, None), [len(part) for part in parts])
             return dated_tables(dated, history.prices.symbols)
 

@@ -18,6 +18,7 @@ from stockpicker_assets.core.backtest.dated_screen import DatedUniverse
 from stockpicker_assets.core.backtest.decisions import flag_names, require_coverage
 from stockpicker_assets.core.backtest.history import History
 from stockpicker_assets.core.backtest.versions import Span, changed
+from stockpicker_assets.core.indicators.history import LaterHistory
 from stockpicker_assets.core.indicators.own import own_columns
 from stockpicker_assets.core.market.arrays import starts_of_runs
 from stockpicker_assets.core.screen.flags import flags_for
@@ -41,7 +42,7 @@ class Lines:
         """In order, without repeats of the one before. `from_nothing` leaves out an empty first too."""
         order = np.lexsort((self.since, self.owner, self.series))
         values, is_first = self.values[order], starts_of_runs(self.series[order], self.owner[order])
-        is_new, bits = is_first.copy(), values.view(np.int64)
+        is_new, bits = np.ones(len(order), bool), values.view(np.int64)
         is_new[1:] = (bits[1:] != bits[:-1]).any(axis=1)
         is_new[is_first] = ~np.isnan(values[is_first]).all(axis=1) if from_nothing else True
         return Lines(*(each[order[is_new]] for each in vars(self).values()))
@@ -76,12 +77,12 @@ def rows_over(
 
 def _rows(span: Span, dates: slice, settings: Settings) -> dict[str, np.ndarray]:
     companies, candles, books = span.on(dates)
-    own, ends = own_columns(companies, candles, books, settings), books.history.ends
+    own = own_columns(companies, candles, books, settings)
     return {
         "date": books.today.astype("datetime64[D]").astype("datetime64[us]"),
         "kind": own.kinds,
         **{name: own.sheet.values[name] for name in DATED_COLUMNS},
-        "quarters_are_newer": ends("q", "revenue")[0] > ends("y", "revenue")[0],
+        "quarters_are_newer": books.history.quarters_are_newer(),
     }
 
 
@@ -98,10 +99,10 @@ def _ranks(rows: pd.DataFrame, cutoffs: Sequence[Cutoff], settings: Settings) ->
 
 def _lines(span: Span) -> Lines:
     """A line changes only with its company's version, or by growing too old."""
-    today = np.repeat(span.days, len(span.companies))
-    stale = span.books.later(span.version.ravel(), today).history.staleness().reshape(-1, *span.version.shape)
+    whole, today = span.books.history, np.repeat(span.days, len(span.companies))
+    stale = LaterHistory(whole, span.version.ravel(), today).staleness().reshape(-1, *span.version.shape)
     dates, companies = np.nonzero(changed(span.version, *stale))
-    history = span.books.later(span.version[dates, companies], span.days[dates]).history
+    history = LaterHistory(whole, span.version[dates, companies], span.days[dates])
     values = np.full((len(SERIES), len(dates), len(BACKS)), np.nan)
     for at, (freq, line) in enumerate(SERIES):
         values[at, :, : DEPTHS[freq]] = history.values(freq, line).T
@@ -115,8 +116,8 @@ def _lines(span: Span) -> Lines:
 
 
 def dated_tables(spans: Iterable[Dated], symbols: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`backtest_rows` and `backtest_lines`, from spans in any order. A series is kept where it changes."""
-    if not (dated := sorted(spans, key=lambda each: each.rows["date"].iloc[0])):
+    """`backtest_rows` and `backtest_lines`, from the spans in order. A series is kept where it changes."""
+    if not (dated := list(spans)):
         return DATED_ROWS.frame(), DATED_LINES.frame()
     lines = Lines(*map(np.concatenate, zip(*(vars(each.lines).values() for each in dated), strict=True)))
     rows = DATED_ROWS.conform(pd.concat(each.rows for each in dated))

@@ -248,7 +248,7 @@ class Universe:
     def _quarters_are_newer(self) -> np.ndarray:
         if self.history is None:
             return np.zeros(len(self), bool)
-        return self.history.ends("q", "revenue")[0] > self.history.ends("y", "revenue")[0]
+        return self.history.quarters_are_newer()
 
     @cached_property
     def _missing(self) -> list[str]:

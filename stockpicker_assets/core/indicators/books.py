@@ -23,17 +23,17 @@ class Books:
     def __init__(
         self, fundamentals: pd.DataFrame, companies: pd.DataFrame, today: np.ndarray, max_age_days: int
     ) -> None:
-        self._table, self._symbols, self.today = fundamentals, companies["symbol"], today
+        self.today = today
         with np.errstate(divide="ignore", invalid="ignore"):
             self.history = History(fundamentals, companies, today, max_age_days)
             self.accounts = Accounts(self.history.figures, today)
-        self.quoted = Quoted(fundamentals, self._symbols)
+        self.quoted = Quoted(fundamentals, companies["symbol"])
         self.exchange_count = exchange_count(self.accounts, self.history.figures)
         self.has_dated_results = has_dated_results(self.accounts, self.history.figures, today)
 
     @cached_property
     def holdings(self) -> np.ndarray:
-        return ownership.holdings(self._table, self._symbols)
+        return ownership.holdings(self.history.figures)
 
     @cached_property
     def cash_and_profit(self) -> np.ndarray:

@@ -133,6 +133,10 @@ class History:
             return f"the {period} to {end:%b %Y} is not of the usual length"
         return f"the source has no {label} for the {period} to {end:%b %Y}"
 
+    def quarters_are_newer(self) -> np.ndarray:
+        """Whether each company's latest quarter ends after its latest year."""
+        return self.ends("q", "revenue")[0] > self.ends("y", "revenue")[0]
+
     def staleness(self) -> np.ndarray:
         """Whether each company's years, its quarters and its holdings are too old to count."""
         return np.array(

@@ -8,7 +8,7 @@ from stockpicker_assets.core.indicators.accounts import Accounts
 from stockpicker_assets.core.indicators.figures import Figures
 from stockpicker_assets.core.indicators.history import HOLDING_LIFE_DAYS
 from stockpicker_assets.core.indicators.sheet import Sheet
-from stockpicker_assets.core.market.arrays import days, pick, positions, timeline_key
+from stockpicker_assets.core.market.arrays import FOR_EVER, count_by, days, pick, positions, timeline_key
 
 HOLDERS = ("promoter_pct", "fii_pct", "dii_pct")
 
@@ -25,12 +25,11 @@ class Line:
         self._companies, self._key = np.arange(companies), timeline_key(self._owner, self._ends)
 
     def _last_by(self, latest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        wanted = timeline_key(self._companies, np.nan_to_num(latest, nan=-1e6).astype(np.int64))
-        at = np.searchsorted(self._key, wanted, "right") - 1
+        at = count_by(self._key, self._companies, np.nan_to_num(latest, nan=-FOR_EVER).astype(np.int64)) - 1
         return at, pick(self._owner, at, at >= 0, -1) == self._companies
 
     def last_end(self) -> np.ndarray:
-        return pick(self._ends, *self._last_by(np.full(len(self._companies), 1e6)))
+        return pick(self._ends, *self._last_by(np.full(len(self._companies), FOR_EVER)))
 
     def near(self, ends: np.ndarray, slack: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The value and the unit's code of each company's period that ends within `slack` days of `ends`."""
@@ -40,15 +39,14 @@ class Line:
         return pick(self._values, rows, found), pick(self._units, rows, found)
 
 
-def holdings(fundamentals: pd.DataFrame, symbols: pd.Series) -> np.ndarray:
+def holdings(figures: Figures) -> np.ndarray:
     """The latest filing's day, then the promoters' and the institutions' part, now and a year before."""
-    table = fundamentals[["symbol", "item", "period_end", "value", "unit"]]
-    table = table.take(np.flatnonzero(fundamentals["statement"].array == "shareholding"))
-    owner = positions(table["symbol"], symbols)
+    rows, size = np.flatnonzero(figures.of("shareholding")), figures.companies
+    table, owner = figures.table[["item", "period_end", "value", "unit"]].take(rows), figures.owner[rows]
     filed = table["value"].between(0, 100).to_numpy()
     item = positions(table["item"], HOLDERS)
-    promoters, foreign, domestic = (Line(table, owner, filed & (item == at), len(symbols)) for at in range(3))
-    latest = Line(table, owner, filed, len(symbols)).last_end()
+    promoters, foreign, domestic = (Line(table, owner, filed & (item == at), size) for at in range(3))
+    latest = Line(table, owner, filed, size).last_end()
     # A kind of holder that a filing leaves out holds nothing.
     held = (
         _sum_of_known(np.array([line.near(ends, slack)[0] for line in lines]))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from stockpicker_assets.core.indicators.sheet import Sheet
+from stockpicker_assets.core.indicators.sheet import Refusal, Sheet
 from stockpicker_assets.core.indicators.technical import TRADING_DAYS, Candles
 from stockpicker_assets.core.indicators.year import Year
 from stockpicker_assets.core.market.backdrop import NO_INDEX, Backdrop
@@ -15,9 +15,10 @@ FEW_DAYS = f"it traded on fewer than {LEAST_RETURNS} days of the year"
 
 def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year) -> None:
     deviations, count = _centred(year.returns, np.isfinite(year.returns))
-    needs = [*year.needs, (count < LEAST_RETURNS, FEW_DAYS)]
     sheet.put(
-        "volatility_1y_pct", 100 * np.sqrt((deviations**2).sum(axis=0) / (count - 1) * TRADING_DAYS), needs
+        "volatility_1y_pct",
+        100 * np.sqrt((deviations**2).sum(axis=0) / (count - 1) * TRADING_DAYS),
+        _needs(year),
     )
 
     closes = year.closes[1:]
@@ -38,7 +39,6 @@ def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year
 
 def add_beta(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year, backdrop: Backdrop) -> None:
     returns = year.returns
-    needs = [*year.needs, (np.isfinite(returns).sum(axis=0) < LEAST_RETURNS, FEW_DAYS)]
     index_closes, index_names = _index_on_same_days(companies, candles, year, backdrop)
     index_returns = np.diff(np.log(index_closes), axis=0)
     paired = np.isfinite(returns) & np.isfinite(index_returns)
@@ -48,7 +48,11 @@ def add_beta(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year
         (pairs < LEAST_RETURNS, "the index has too few days of that year"),
     ]
     beta = (own * market).sum(axis=0) / (market**2).sum(axis=0)
-    sheet.put("beta_1y", beta, [*needs, *no_beta], basis="against " + index_names)
+    sheet.put("beta_1y", beta, [*_needs(year), *no_beta], basis="against " + index_names)
+
+
+def _needs(year: Year) -> list[Refusal]:
+    return [*year.needs, (np.isfinite(year.returns).sum(axis=0) < LEAST_RETURNS, FEW_DAYS)]
 
 
 def _centred(values: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -13,10 +13,10 @@ def add_trading(sheet: Sheet, candles: Candles, year: Year) -> None:
     closes, counts = candles.table["close"].to_numpy(), candles.last + 1 - candles.unbroken
     weights = 2 / (np.array(_EMA_DAYS)[:, None] + 1)
     kept = (1 - weights) ** np.arange(counts.max(initial=0), -1, -1)
-    sums = np.zeros((sheet.size, len(_EMA_DAYS)))
+    sums = np.zeros((len(_EMA_DAYS), sheet.size))
     for at, (start, count) in enumerate(zip(candles.unbroken.tolist(), counts.tolist(), strict=True)):
-        np.add.reduce(kept[:, kept.shape[1] - count :] * closes[start : start + count], axis=1, out=sums[at])
-    averages = weights * sums.T + candles.at("close", candles.unbroken) * kept[:, -1 - counts]
+        sums[:, at] = (kept[:, kept.shape[1] - count :] * closes[start : start + count]).sum(axis=1)
+    averages = weights * sums + candles.at("close", candles.unbroken) * kept[:, -1 - counts]
     for days, average in zip(_EMA_DAYS, averages, strict=True):
         sheet.put(f"ema{days}", average, candles.needs(days))
 

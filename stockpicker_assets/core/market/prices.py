@@ -96,9 +96,7 @@ class PriceHistory:
 
     @cached_property
     def _event_keys(self) -> np.ndarray:
-        rows = np.append(np.flatnonzero(starts_of_runs(self.owner, self._factor)), list(self._steps)).astype(
-            int
-        )
+        rows = [*np.flatnonzero(starts_of_runs(self.owner, self._factor)), *self._steps]
         splits = timeline_key(positions(self._splits["symbol"], self.symbols), days(self._splits["ex_date"]))
         return np.sort(np.append(self.key[rows], splits))
 
@@ -119,7 +117,7 @@ class PriceHistory:
 
     def last_rows(self, owners: np.ndarray, on: Days) -> tuple[np.ndarray, np.ndarray]:
         """Each company's last row on or before a day, and whether it has one."""
-        rows = np.searchsorted(self.key, timeline_key(owners, on), side="right") - 1
+        rows = count_by(self.key, owners, on) - 1
         return rows, rows >= self.bounds[owners]
 
     def share_factor(self, owners: np.ndarray, since: np.ndarray, on: np.ndarray) -> np.ndarray:
