@@ -29,8 +29,19 @@ def measure() -> list[Figure]:
         ratio("A walk-forward date, over the empty graph", every_strategy, empty_graph_seconds(), 0.05),
         ratio("The same without the calls", screen_alone, empty_graph_seconds(), 0.05),
         ratio("A date of a 26-date backfill, over a lone run", backfilled, real_run_cost().seconds, 0.6),
+        _native_backfill(),
         *_screens_against_bt(),
     ]
+
+
+def _native_backfill() -> Figure:
+    """Monday to Friday, since Dagster's takes every day of the calendar."""
+    data, first, last = str(real_data("nse")), "2026-06-15", "2026-06-19"
+    ours = median_cost(
+        [STOCKPICKER, "backfill", "--data", data, "--every", "day", "--from", first, "--to", last], 1
+    )
+    native = median_cost([sys.executable, "-m", "benchmarks._native_backfill", data, first, last], 1)
+    return ratio("Dagster's own backfill of five dates, over ours", native.seconds, ours.seconds, 1)
 
 
 def _screens_against_bt() -> list[Figure]:

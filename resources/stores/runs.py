@@ -6,13 +6,13 @@ from functools import cached_property
 
 import pandas as pd
 
-from resources import progress
+from resources import clock, progress
 from resources.stores.blobs import Blobs, stems
 from resources.stores.snapshots import SnapshotStore
 from resources.stores.tables import TableStore, parquet_file
 from schemas.errors import InputError, StockpickerError
 from schemas.graph import assets_of, family_of, plan_asset
-from schemas.runs import Failure, Note, Pin, RunRecord
+from schemas.runs import Cutoff, Failure, Note, Pin, RunRecord, RunRequest
 from schemas.settings import Settings
 from schemas.snapshot import Snapshot
 
@@ -76,11 +76,14 @@ class Run:
         check: Callable[[], None] = lambda: None,
     ) -> Pin:
         """The table is the run's only once its pin is put."""
+        table = self._store.tables.put(asset, frame, self.series, check)
+        return Pin(table=table, rows=len(frame), notes=tuple(notes))
+
+    @property
+    def series(self) -> str:
+        """The same for runs whose tables are much alike."""
         request = self.record.request
-        series = repr((request.source, request.data, request.universe))
-        return Pin(
-            table=self._store.tables.put(asset, frame, series, check), rows=len(frame), notes=tuple(notes)
-        )
+        return repr((request.source, request.data, request.universe))
 
     def lineage(self) -> list["Run"]:
         """This run, then each run whose tables it inherited, as far as the home still has them."""
@@ -95,12 +98,12 @@ class Run:
         self.put_document(FAILURE, failure.to_bytes())
 
     def state(self) -> str:
-        """`done`, `planned`, `collected`, `stopped at` an asset, or `unfinished`: still going, or killed."""
+        """`done`, `planned`, `collected`, `partial`, `stopped at` an asset, or `unfinished`."""
         if failure := self.failure():
             return f"stopped at {failure.asset}"
         if ending := self.document(ENDING):
             return ending.decode()
-        # One that Dagster started has no ending, so its last table tells.
+        # A whole one that Dagster started has no ending, so its last table tells.
         if self.record.kind == "collect" and self.has("snapshot"):
             return "collected"
         return "done" if self.has(assets_of(family_of(self.record.kind))[-1]) else "unfinished"
@@ -127,6 +130,26 @@ class RunStore:
             run.put_pin(asset, pin)
         run.put_document(RECORD, record.to_bytes())
         return run
+
+    def start(
+        self,
+        run_id: str,
+        request: RunRequest,
+        date: dt.date,
+        kind: str,
+        base: Run | None,
+        inherited: Iterable[str] = (),
+    ) -> Run:
+        """With a `base`, it takes that run's cutoff and its pins of the `inherited` assets."""
+        record = RunRecord(
+            run_id=run_id,
+            kind=kind,
+            started_at=dt.datetime.now(dt.UTC),
+            cutoff=base.record.cutoff if base else Cutoff.for_run(date, clock.now()),
+            request=request,
+            resumed_from=base.id if base else None,
+        )
+        return self.create(record, {asset: base.pin(asset) for asset in inherited} if base else None)
 
     def find(self, run_id: str) -> Run | None:
         stored = self.blobs.get(f"runs/{run_id}/{RECORD}")

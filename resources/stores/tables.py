@@ -2,9 +2,9 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -21,6 +21,8 @@ from schemas.hashing import sha256
 
 FILES = re.compile(r"tables/(v1/\w+/[0-9a-f]{64}\.parquet|v2/\w+/[0-9a-f]{64}\.parquet\.zst)")
 _LARGE_BYTES = 2**18
+_LONG_ROWS = 100_000
+"""A table so long shares its numbers with the frame that it was made from."""
 GENERATIONS = 128
 """Every so many tables of a series, one is stored whole."""
 _IDENTIFIERS = "evidence_id"
@@ -40,13 +42,31 @@ class _Unpacked:
     @cached_property
     def frame(self) -> pd.DataFrame:
         source, self.source = self.source, None
-        return decode(self.data) if source is None else _as_arrow(source).to_pandas()
+        if source is None:
+            return decode(self.data)
+        if len(source) < _LONG_ROWS:
+            return _as_arrow(source).to_pandas()
+        others = source.select_dtypes(exclude=["float64", "datetime64"])
+        return source.reset_index(drop=True).assign(**_as_arrow(others).to_pandas())
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A table that is ready to be written."""
+
+    table_hash: str
+    data: bytes
+    is_large: bool
+    file: bytes | None
+    """None if the home has it already."""
 
 
 _unpacked: dict[str, _Unpacked] = {}
 """For each asset, the packed table last used, since a run reads each often. Its file is still checked."""
 _opened: dict[str, tuple[bytes, Packed]] = {}
 """And the file last hashed. Finding the same bytes again proves as much as a hash, and is quicker."""
+_drafts: dict[tuple[str, int], _Draft] = {}
+"""Those made ahead, by the place of their series and their frame's identity."""
 
 
 def _as_arrow(frame: pd.DataFrame) -> pa.Table:
@@ -97,16 +117,35 @@ class TableStore:
 
         `check` runs while another core encodes the table. If it raises, nothing is stored.
         """
+        latest = _latest_key(name, series)
+        ahead = _drafts.pop((self._blobs.location(latest), id(frame)), None)
         source = frame.copy(deep=False)  # While this lives, pandas copies before any write to `frame`.
         with ThreadPoolExecutor(1) as thread:
-            encoding = thread.submit(_encoded, source)
+            drafting = thread.submit(lambda: ahead or self._draft(name, source, latest))
             check()
-        table_hash, data, is_large = encoding.result()
-        if is_large:
-            self._put_packed(name, table_hash, data, source, series)
-        elif self._blobs.get(_plain_key(name, table_hash)) != data:
-            self._blobs.put(_plain_key(name, table_hash), data, read_only=True)
-        return table_hash
+        draft = drafting.result()
+        if draft.file and draft.is_large:
+            self._blobs.put(_packed_key(name, draft.table_hash), draft.file, read_only=True)
+            self._blobs.put(latest, draft.table_hash.encode())
+            checksum = self._packed(name, draft.table_hash).checksum
+            _unpacked[name] = _Unpacked(draft.table_hash, checksum, draft.data, source)
+        elif draft.file:
+            self._blobs.put(_plain_key(name, draft.table_hash), draft.file, read_only=True)
+        return draft.table_hash
+
+    @contextmanager
+    def drafted(self, name: str, frame: pd.DataFrame, series: str) -> Iterator[None]:
+        """Encode a table now, for a `put` of this very frame, unchanged, in the block. Nothing is written.
+
+        It may be a difference from a stored table, so the home must be held against pruning meanwhile.
+        """
+        latest = _latest_key(name, series)
+        key = self._blobs.location(latest), id(frame)
+        _drafts[key] = self._draft(name, frame, latest)
+        try:
+            yield
+        finally:
+            _drafts.pop(key, None)
 
     def get(self, name: str, table_hash: str) -> pd.DataFrame:
         if plain := self._plain(name, table_hash):
@@ -144,21 +183,25 @@ class TableStore:
         packed = _packed_key(name, table_hash)
         return self._blobs.location(packed if self._blobs.exists(packed) else _plain_key(name, table_hash))
 
-    def _put_packed(self, name: str, table_hash: str, data: bytes, source: pd.DataFrame, series: str) -> None:
-        latest = f"tables/v2/{name}/latest-{sha256(series.encode())[:16]}"
+    def _draft(self, name: str, frame: pd.DataFrame, latest: str) -> _Draft:
+        table_hash, data, is_large = _encoded(frame)
+        if is_large:
+            file = self._packed_anew(name, table_hash, data, latest)
+        else:
+            file = None if self._blobs.get(_plain_key(name, table_hash)) == data else data
+        return _Draft(table_hash, data, is_large, file)
+
+    def _packed_anew(self, name: str, table_hash: str, data: bytes, latest: str) -> bytes | None:
         # The base is found before the table is seen to be absent, so it is the older, and no ring can form.
         generation, bases = self._next_after(name, self._blobs.get(latest))
         with suppress(IntegrityError):
             self.read(name, table_hash)
-            return
+            return None
         try:
             base = (next(iter(bases)), self._unpack(name, bases).data) if bases else None
         except IntegrityError:
             base = None
-        stored = _pack(data, base, generation if base else 0)
-        self._blobs.put(_packed_key(name, table_hash), stored, read_only=True)
-        self._blobs.put(latest, table_hash.encode())
-        _unpacked[name] = _Unpacked(table_hash, self._packed(name, table_hash).checksum, data, source)
+        return _pack(data, base, generation if base else 0)
 
     def _next_after(self, name: str, latest: bytes | None) -> tuple[int, Chain]:
         """A series' next generation, and the chain of its base.
@@ -253,6 +296,10 @@ def _pack(data: bytes, base: tuple[str, bytes] | None = None, generation: int = 
     )
     identifiers = file.read([_IDENTIFIERS])[_IDENTIFIERS].to_pylist() if _IDENTIFIERS in schema.names else []
     return pack(header, filter(None, identifiers), data, base[1] if base else None)
+
+
+def _latest_key(name: str, series: str) -> str:
+    return f"tables/v2/{name}/latest-{sha256(series.encode())[:16]}"
 
 
 def _plain_key(name: str, table_hash: str) -> str:

@@ -30,7 +30,7 @@ def execute(
     run: Run,
     selected: list[str],
     tags: Mapping[str, str],
-    when_ready: Callable[[], None],
+    when_ready: Callable[[], object],
 ) -> None:
     """`when_ready` is called once Dagster is set up, before the first step."""
     with open_instance(home) as instance:
@@ -80,5 +80,8 @@ def _execute_here(instance: dg.DagsterInstance, job: ReconstructableJob, recorde
     except dg.Failure as failure:
         raise failure.__cause__ if isinstance(failure.__cause__, StockpickerError) else failure from None
     except dg.DagsterExecutionInterruptedError:  # What Dagster makes of Ctrl-C and SIGTERM.
+        # Dagster calls it a failure unless this very run was cancelled, and not the backfill that began it.
+        if (ended := instance.get_run_by_id(recorded.run_id)) and ended.is_failure:
+            instance.report_run_canceled(ended, "The run was interrupted.")
         progress.say("Interrupted. Finished work is kept, and the same command starts again.")
         raise KeyboardInterrupt from None

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import nullcontext
 
 from resources import progress
 from resources.home import Home
@@ -19,21 +19,18 @@ def launch(home: Home, order: Order, run_id: str | None = None, tags: Mapping[st
     base = home.runs.select("snapshot", order.base) if order.base else None
     inherited = inheritable(base, order.request, _reusable(order)) if base else []
     selected = [name for name in order.assets if name not in inherited]
-    with ExitStack() as starting:
-        if "instrument_master" in selected or "history_members" in selected:
-            check_order(order)
-            base = None  # Its cutoff is that of another collection.
-            if order.request.traits.is_folder and not home.cluster:
-                starting.enter_context(reading_ahead(home, order))
-        from stockpicker_assets.assets.base.request import start_run
-        from stockpicker_assets.launch.execution import execute
+    if collects := "instrument_master" in selected or "history_members" in selected:
+        check_order(order)
+        base = None  # Its cutoff is that of another collection.
+    run = home.runs.start(run_id or str(uuid.uuid4()), order.request, order.date, order.kind, base, inherited)
+    for name, text in order.documents.items():
+        run.put_document(name, text.encode())
+    if selected:
+        reads_files = collects and order.request.traits.is_folder and not home.cluster
+        with reading_ahead(home, run) if reads_files else nullcontext(lambda: None) as wait:
+            from stockpicker_assets.launch.execution import execute
 
-        run_id = run_id or str(uuid.uuid4())
-        run = start_run(home, run_id, order.request, order.date, order.kind, base, inherited)
-        for name, text in order.documents.items():
-            run.put_document(name, text.encode())
-        if selected:
-            execute(home, order, run, selected, tags, when_ready=starting.close)
+            execute(home, order, run, selected, tags, when_ready=wait)
     run.put_document(ENDING, b"planned" if order.until else b"done")
     progress.finish()
     return run

@@ -138,6 +138,7 @@ def test_a_plan_is_made_in_one_job_and_approved_by_its_hash_in_another(home, mon
         approved = launch_job("approve_and_run", approve=plan_hash, ceiling=3)
 
     planned, finished = home.runs.find(planning.run_id), home.runs.find(approved.run_id)
+    assert (planned.state(), finished.state()) == ("planned", "done")
     assert load_dossier(finished).hashes.spend_plan == plan_hash
     assert all(finished.pin(asset) == planned.pin(asset) for asset in planned.assets())
     shown = approved.asset_materializations_for_node("dossier")[0].metadata

@@ -10,7 +10,11 @@ import pytest
 from resources.stores.dossiers import load_dossier
 from resources.stores.themes import finished_runs
 from schemas.graph import assets_of
+from schemas.orders import Order
+from schemas.runs import RunRequest
+from stockpicker_assets.assets.base.maker import Made
 from stockpicker_assets.definitions import defs
+from stockpicker_assets.launch.start import launch
 from tests.support.launchpad import configured, failure_of, launch_job, materialize, succeeded
 from tests.support.runs import DATE
 from tests.support.sample import SMALL_UNIVERSE
@@ -94,6 +98,25 @@ def test_the_backfill_job_starts_a_run_of_its_own_for_each_date(home, instance, 
         dt.date(2026, 6, 12),
         dt.date(2026, 6, 19),
     }
+
+
+def test_a_run_that_is_cancelled_just_before_it_would_spend_opens_no_door(
+    home, instance, small_folder, monkeypatch
+):
+    def cancel_once_planned(made):
+        commit(made)
+        if made.asset == "spend_plan":
+            instance.report_run_canceling(instance.get_run_by_id(made.run.id))
+
+    commit = Made.commit
+    monkeypatch.setattr(Made, "commit", cancel_once_planned)
+
+    with pytest.raises(KeyboardInterrupt):
+        launch(home, Order(request=RunRequest(source="files", data=small_folder), date=dt.date(2026, 6, 19)))
+
+    assert [run.status.name for run in instance.get_runs()] == ["CANCELED"]
+    assert home.runs.all()[0].state() == "stopped at claims"
+    assert "approval" not in {entry["kind"] for entry in home.ledger.entries()}
 
 
 @pytest.mark.full

@@ -103,3 +103,4 @@ def test_what_the_collect_job_froze_can_be_built_on(home, small_folder):
     run = home.runs.find(succeeded(materialize("shortlist")).run_id)
 
     assert (run.record.kind, run.pin("snapshot")) == ("full", collected.pin("snapshot"))
+    assert (collected.state(), run.state()) == ("collected", "partial")

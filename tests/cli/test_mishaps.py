@@ -48,7 +48,7 @@ def test_a_wide_query_keeps_each_row_on_one_line(command, sample_home):
     assert "price_vs_sma200_pct" in printed[0]
 
 
-def test_ctrl_c_stops_a_run_without_a_traceback(command):
+def test_ctrl_c_stops_a_run_without_a_traceback(home, command):
     with subprocess.Popen(
         [STOCKPICKER, "run", "--date", DATE],
         stderr=subprocess.PIPE,
@@ -63,3 +63,5 @@ def test_ctrl_c_stops_a_run_without_a_traceback(command):
     assert (running.returncode, "Traceback" in said) == (130, False), said
     assert "Interrupted" in said
     command("verify")
+    with open_instance(home) as instance:
+        assert [run.status.name for run in instance.get_runs()] == ["CANCELED"]

@@ -5,7 +5,6 @@ import pytest
 from resources.sources.files import folder
 from resources.sources.files.source import FolderSource
 from schemas.errors import InputError
-from schemas.orders import Order
 from schemas.runs import RunRequest
 from stockpicker_assets.launch.reading_ahead import reading_ahead
 
@@ -21,8 +20,8 @@ def candles_after_reading_ahead(home, tmp_path):
 
     def read(before, meanwhile=lambda path: None):
         (data / "candles.csv").write_text(before)
-        with reading_ahead(home, Order(request=request, date=dt.date(2026, 6, 19))):
-            pass
+        with reading_ahead(home, home.runs.start("one", request, dt.date(2026, 6, 19), "full", None)) as wait:
+            wait()
         meanwhile(data / "candles.csv")
         source = FolderSource(home, request)
         return source.candles(source.universe().table).table["close"].tolist()

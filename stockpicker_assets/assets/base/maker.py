@@ -1,6 +1,7 @@
 """Making one run's tables. What the run was not asked for is inherited, made again, or refused."""
 
 import inspect
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,9 +13,10 @@ from pandera.errors import SchemaError, SchemaErrors
 
 from resources import progress
 from resources.home import Home
-from resources.stores.runs import Run
+from resources.stores.runs import ENDING, Run
 from schemas.errors import InputError, IntegrityError, RefusedError
 from schemas.graph import GRAPH, assets_of, plan_asset, with_ancestors
+from schemas.keeping import Shelf, kept_on
 from schemas.runs import Pin
 from schemas.settings.parts import OPERATIONAL, only
 from schemas.sources import Noted
@@ -37,6 +39,7 @@ class Recipe:
 
 RECIPES: dict[str, Recipe] = {}
 """Filled as assets are defined."""
+_looked: Shelf = {}
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,16 @@ class Made:
     asset: str
     pin: Pin
     metadata: dict[str, Any]
+    asked: Collection[str]
+    """All the tables that were selected for the run."""
 
     def commit(self) -> None:
-        with recording_failure(self.run, self.asset):
-            self.run.put_pin(self.asset, self.pin)
+        """A run that was asked for only some tables says when it has them, or it would look killed."""
+        run = self.run
+        with recording_failure(run, self.asset):
+            run.put_pin(self.asset, self.pin)
+            if all(map(run.has, self.asked)) and run.state() == "unfinished":
+                run.put_document(ENDING, b"planned" if GRAPH[self.asset].plans else b"partial")
 
 
 @dataclass
@@ -114,7 +123,8 @@ class Maker:
         step = Step(self.home, seen, request.approve, request.standing)
         self.checks = step.checks
         with recording_failure(run, asset):
-            self._stop_if_cancelled()
+            second = time.monotonic() if node.live == "model" else time.monotonic() // 1
+            kept_on(_looked, None, second, self._stop_if_cancelled)  # Each second, and before any spending.
             progress.advance(asset, 0, 0)
             given = {
                 name: getattr(self.context.resources, name, None) or kind()
@@ -132,7 +142,8 @@ class Maker:
             "source": run.record.request.source,
             "table": dg.MetadataValue.path(self.home.tables.location(asset, pin.table)),
         }
-        return Made(run, asset, pin, about | notes | step.metadata)
+        asked = [name for name in self.selected if GRAPH[name].family == node.family]
+        return Made(run, asset, pin, about | notes | step.metadata, asked)
 
     def _stop_if_cancelled(self) -> None:
         """The UI cannot signal a process that it did not start, so it only marks the run."""

@@ -2,19 +2,16 @@
 
 import datetime as dt
 import uuid
-from collections.abc import Iterable
 
 import dagster as dg
 from pydantic import Field
 
-from resources import clock
 from resources.home import Home
 from resources.requests import RunOptions, build_request
 from resources.stores.runs import Run
 from schemas.ask import QUESTION_DOCUMENT
 from schemas.errors import RefusedError
 from schemas.graph import GRAPH, Family, assets_of, family_of, plan_asset, with_ancestors
-from schemas.runs import Cutoff, RunRecord, RunRequest
 from stockpicker_assets.queries.inputs import settings_read
 
 KIND_TAG = "stockpicker/kind"
@@ -65,7 +62,7 @@ class RequestResource(dg.ConfigurableResource):
         tagged = dagster_run.tags.get(KIND_TAG, family)
         kind = parent.record.kind if parent else tagged if family_of(tagged) == family else family
         afresh = parent and not needed and any(GRAPH[name].live == "market" for name in selected)
-        run = start_run(home, run_id, request, date, kind, None if afresh else base)
+        run = home.runs.start(run_id, request, date, kind, None if afresh else base)
         if question := parent and parent.document(QUESTION_DOCUMENT):
             run.put_document(QUESTION_DOCUMENT, question)
         return run
@@ -108,27 +105,6 @@ def selected_assets(context: dg.OpExecutionContext) -> list[str]:
     """Ours among the steps of a Dagster run, which may have a user's own too."""
     steps = context.run.step_keys_to_execute or context.job_def.graph.node_names()
     return [name for name in GRAPH if name in steps]
-
-
-def start_run(
-    home: Home,
-    run_id: str,
-    request: RunRequest,
-    date: dt.date,
-    kind: str,
-    base: Run | None,
-    inherited: Iterable[str] = (),
-) -> Run:
-    """Record a run. With a `base`, it takes that run's cutoff and its pins of the `inherited` assets."""
-    record = RunRecord(
-        run_id=run_id,
-        kind=kind,
-        started_at=dt.datetime.now(dt.UTC),
-        cutoff=base.record.cutoff if base else Cutoff.for_run(date, clock.now()),
-        request=request,
-        resumed_from=base.id if base else None,
-    )
-    return home.runs.create(record, {asset: base.pin(asset) for asset in inherited} if base else None)
 
 
 def _recorded(home: Home, dagster_id: str, date: dt.date, family: Family) -> Run | None:

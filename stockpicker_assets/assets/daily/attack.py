@@ -27,8 +27,9 @@ def audited_claims(
     analyst: AnalystResource,
 ) -> pd.DataFrame:
     """Every claim and attack with its verdict, and which claims were struck or disputed."""
-    snapshot, hearing = step.run.snapshot, from_table(validated_claims)
+    snapshot = step.run.snapshot
     with approved_door(step, spend_plan, budget, analyst) as door:
+        hearing = from_table(validated_claims)
         audits = run_auditor(door, snapshot, hearing, shortlisted(shortlist), step.settings)
     hearing = apply_audits(hearing, audits, Facts.from_snapshot(snapshot, step.settings))
     failed = sum(audit.status == "failed" for audit in audits)

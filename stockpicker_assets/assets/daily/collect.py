@@ -33,12 +33,12 @@ def candles(step: Step, instrument_master: pd.DataFrame, collector: CollectorRes
     """Finished daily candles of the last 1,460 days, on the share basis of the run date."""
     with collector.open(step) as source:
         prices, notes = _prices(step, source, instrument_master)
-    known = prices.known_at(instrument_master, step.cutoff)
+    known = prepared.candles_at(step.cutoff, instrument_master, prices)
     step.metadata |= {
         "companies": known.table["symbol"].nunique(),
         "last_day": str(known.table["date"].max())[:10],
     }
-    return Noted(CANDLES.conform(known.table), notes + known.notes)
+    return Noted(known.table, notes + known.notes)
 
 
 @table_asset(FUNDAMENTALS, lineage=_SYMBOL)
@@ -47,9 +47,9 @@ def fundamentals(step: Step, instrument_master: pd.DataFrame, collector: Collect
     with collector.open(step) as source:
         prices, _ = _prices(step, source, instrument_master)
         filings, notes = prepared.filings(step.run.record, source, instrument_master)
-    known = filings.known_at(instrument_master, step.cutoff, prices)
+    known = prepared.fundamentals_at(step.cutoff, instrument_master, prices, filings)
     step.metadata["companies"] = known.table["symbol"].nunique()
-    return Noted(FUNDAMENTALS.conform(known.table), notes + known.notes)
+    return Noted(known.table, notes + known.notes)
 
 
 @table_asset(NEWS, lineage=_SYMBOL)

@@ -6,8 +6,10 @@ import pandas as pd
 
 from resources import clock
 from schemas.keeping import Shelf, T, kept_on
-from schemas.runs import Note, RunRecord
+from schemas.runs import Cutoff, Note, RunRecord
 from schemas.sources import MarketSource, Noted
+from schemas.tables.market import CANDLES, FUNDAMENTALS
+from schemas.tables.table import Table
 from stockpicker_assets.core.market.announcements import Announcements
 from stockpicker_assets.core.market.filings import Filings
 from stockpicker_assets.core.market.headlines import Headlines
@@ -74,6 +76,23 @@ def announcements(
     told = read(run, source.announcements, companies)
     key = _identity(run, companies, told.table)
     return kept("announcements", key, lambda: Announcements(told.table)), told.notes
+
+
+def candles_at(cutoff: Cutoff, companies: pd.DataFrame, prices: PriceHistory) -> Noted:
+    """`companies` are those that the history was made for, here and below."""
+    return _cut(CANDLES, (cutoff, prices), lambda: prices.known_at(companies, cutoff))
+
+
+def fundamentals_at(cutoff: Cutoff, companies: pd.DataFrame, prices: PriceHistory, filed: Filings) -> Noted:
+    return _cut(FUNDAMENTALS, (cutoff, prices, filed), lambda: filed.known_at(companies, cutoff, prices))
+
+
+def _cut(table: Table, key: object, cut: Callable[[], Noted]) -> Noted:
+    def conformed() -> Noted:
+        known = cut()
+        return Noted(table.conform(known.table), known.notes)
+
+    return kept(table.name, key, conformed)
 
 
 def _identity(run: RunRecord, companies: pd.DataFrame, *tables: pd.DataFrame) -> Hashable:

@@ -13,6 +13,9 @@ from stockpicker_assets.core.market.mentions import CompanyNames
 _READ_CHARACTERS = 600
 """No real headline is longer, and a hostile one must not slow the patterns down."""
 _PUBLISHER = r"\s+[-|]\s+[^-|]{2,40}$|\s+-\s+\S+$"
+_MARKS = r"\t\n\f\r!-/:-@‘’“”–—|"
+_BETWEEN_WORDS = rf"[ {_MARKS}]{{2,}}|[{_MARKS}]"
+"""A lone space is left out, since replacing each with itself would be most of the work."""
 _QUOTE_PAGE = "|".join(
     (
         r"(?:share|stock) price(?: today)?\s*(?:$|[,|(]|[-–—:]\s*(?:live|nse|bse|stocks?\b|$))",
@@ -33,12 +36,12 @@ class Headlines:
     def __init__(self, source: pd.DataFrame) -> None:
         self.source = source
         news = source[source["title"].notna()]
-        spaced = _replaced(news["title"].str.slice(0, _READ_CHARACTERS), r"[\p{Z}\v]", " ")
+        spaced = _replaced(news["title"].str.slice(0, _READ_CHARACTERS), r"[^\P{Z} ]|\v", " ")
         headline = _replaced(spaced, _PUBLISHER, "")
         self._news = news.assign(
             seen=news["first_seen_at"].fillna(news["published_at"]),
             headline=headline,
-            wording=_replaced(headline.str.lower(), r"[\s!-/:-@‘’“”–—|]+", " ").str.strip().factorize()[0],
+            wording=_replaced(headline.str.lower(), _BETWEEN_WORDS, " ").str.strip().factorize()[0],
         )
 
     def known_at(self, companies: pd.DataFrame, cutoff: Cutoff, settings: DataSettings) -> Noted:

@@ -57,6 +57,24 @@ def test_a_window_that_moves_a_day_stores_little_and_every_day_reads_back(home, 
     assert Home(tmp_path / "other").tables.put("candles", window(19)) == hashes[19]
 
 
+def test_a_draft_is_written_by_put_alone_and_only_for_its_own_frame_and_home(home, tmp_path):
+    first, other = home.tables.put("candles", window(0)), Home(tmp_path / "other")
+    frame, before = window(1), bytes_in(home)
+
+    with home.tables.drafted("candles", frame, ""):
+        assert bytes_in(home) == before
+        elsewhere = other.tables.put("candles", frame)
+        unrelated = home.tables.put("candles", window(2))
+        second = home.tables.put("candles", frame)
+
+    assert elsewhere == second != unrelated
+    assert (len(other.tables.files("candles", second)), first in home.tables.files("candles", second)[1]) == (
+        1,
+        True,
+    )
+    assert pd.read_parquet(io.BytesIO(home.tables.read("candles", second))).equals(window(1))
+
+
 def test_a_reader_s_changes_to_a_table_reach_no_later_reader(home):
     table_hash = home.tables.put("candles", window(0))
     mine = home.tables.get("candles", table_hash)
