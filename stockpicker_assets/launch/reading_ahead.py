@@ -17,9 +17,12 @@ from resources.sources.files.source import FolderSource
 from resources.stores.runs import Run
 from schemas.graph import family_of
 from schemas.runs import RunRecord
+from schemas.tables import backtest as tables
 from stockpicker_assets.assets.daily import prepared
 from stockpicker_assets.assets.history.backtest_range import makes_decisions, member_dates, reads_context
 from stockpicker_assets.core.backtest.history import ever_members, members_over
+
+Draft = Callable[[str, pd.DataFrame], None]
 
 
 @contextmanager
@@ -31,8 +34,8 @@ def reading_ahead(home: Home, run: Run) -> Iterator[Callable[[], object]]:
         drafts.enter_context(home.tables.drafted(asset, table, run.series))
 
     def read() -> None:
-        is_daily = family_of(run.record.kind) == "full"
-        for _ in _for_a_date(run.record, source, draft) if is_daily else _for_a_range(run.record, source):
+        work = _for_a_date if family_of(run.record.kind) == "full" else _for_a_range
+        for _ in work(run.record, source, draft):
             if abandoned.is_set():
                 return
 
@@ -43,9 +46,7 @@ def reading_ahead(home: Home, run: Run) -> Iterator[Callable[[], object]]:
             abandoned.set()
 
 
-def _for_a_date(
-    run: RunRecord, source: FolderSource, draft: Callable[[str, pd.DataFrame], None]
-) -> Iterator[object]:
+def _for_a_date(run: RunRecord, source: FolderSource, draft: Draft) -> Iterator[object]:
     """It yields wherever it may be abandoned."""
     yield (companies := prepared.companies_of(run, source).table)
     yield (prices := prepared.prices(run, source, companies)[0])
@@ -57,11 +58,18 @@ def _for_a_date(
     draft("fundamentals", prepared.fundamentals_at(run.cutoff, companies, prices, filed).table)
 
 
-def _for_a_range(run: RunRecord, source: FolderSource) -> Iterator[object]:
+def _for_a_range(run: RunRecord, source: FolderSource, draft: Draft) -> Iterator[object]:
     settings = run.request.settings
-    if makes_decisions(settings):
-        members, _ = prepared.membership(run, source)
-        companies = ever_members(members_over(members, member_dates(settings, run.cutoff.date)).table)
-        tables = [source.candles, source.corporate_actions, source.fundamentals, source.announcements]
-        for table in tables + [source.news] * reads_context(run.request):
-            yield prepared.read(run, table, companies)
+    if not makes_decisions(settings):
+        return
+    members, _ = prepared.membership(run, source)
+    companies = ever_members(members_over(members, member_dates(settings, run.cutoff.date)).table)
+    methods = {
+        tables.HISTORY_CANDLES: source.candles,
+        tables.HISTORY_ACTIONS: source.corporate_actions,
+        tables.HISTORY_FUNDAMENTALS: source.fundamentals,
+        tables.HISTORY_ANNOUNCEMENTS: source.announcements,
+    } | ({tables.HISTORY_NEWS: source.news} if reads_context(run.request) else {})
+    for table, method in methods.items():
+        yield (found := prepared.whole(run, table, method, companies))
+        draft(table.name, found.table)

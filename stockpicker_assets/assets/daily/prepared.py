@@ -78,6 +78,15 @@ def announcements(
     return kept("announcements", key, lambda: Announcements(told.table)), told.notes
 
 
+def whole(
+    run: RunRecord, table: Table, method: Callable[[pd.DataFrame], Noted], companies: pd.DataFrame
+) -> Noted:
+    """A source's table as a backtest stores it."""
+    found = read(run, method, companies)
+    key = _identity(run, companies, found.table)
+    return Noted(kept(table.name, key, lambda: table.conform(found.table)), found.notes)
+
+
 def candles_at(cutoff: Cutoff, companies: pd.DataFrame, prices: PriceHistory) -> Noted:
     """`companies` are those that the history was made for, here and below."""
     return _cut(CANDLES, (cutoff, prices), lambda: prices.known_at(companies, cutoff))

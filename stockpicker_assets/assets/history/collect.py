@@ -58,8 +58,7 @@ def _collected(
     method: Callable[[MarketSource], Callable[[pd.DataFrame], Noted]],
 ) -> Noted:
     with collector.open(step) as source:
-        found = prepared.read(step.run.record, method(source), ever_members(members))
-    return Noted(table.conform(found.table), found.notes)
+        return prepared.whole(step.run.record, table, method(source), ever_members(members))
 
 
 @table_asset(tables.HISTORY_CANDLES)

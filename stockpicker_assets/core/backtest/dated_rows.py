@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from schemas.calls import ModelDoor
-from schemas.lines import DEPTHS, LINES
+from schemas.lines import LINES
 from schemas.runs import Cutoff
 from schemas.settings import Settings
 from schemas.tables.backtest import BACKS, DATED_COLUMNS, DATED_LINES, DATED_ROWS
@@ -31,32 +31,30 @@ _ROWS_AT_ONCE = 2_000
 
 @dataclass(frozen=True)
 class Lines:
-    """Each entry is a company's values in one of `SERIES`, from a date on."""
+    """One of `SERIES`. Each entry is a company's values from a date on, and a company's are in order."""
 
-    series: np.ndarray
     owner: np.ndarray
     since: np.ndarray
     values: np.ndarray
 
+    @classmethod
+    def joined(cls, parts: Iterable["Lines"]) -> "Lines":
+        return cls(*map(np.concatenate, zip(*(vars(each).values() for each in parts), strict=True)))
+
     def changes(self, *, from_nothing: bool) -> "Lines":
-        """In order, without repeats of the one before. `from_nothing` leaves out an empty first too."""
-        order = np.lexsort((self.since, self.owner, self.series))
-        values, is_first = self.values[order], starts_of_runs(self.series[order], self.owner[order])
+        """By company, without repeats of the one before. `from_nothing` leaves out an empty first too."""
+        order = np.argsort(self.owner, kind="stable")
+        values, is_first = self.values.take(order, axis=0), starts_of_runs(self.owner[order])
         is_new, bits = np.ones(len(order), bool), values.view(np.int64)
         is_new[1:] = (bits[1:] != bits[:-1]).any(axis=1)
         is_new[is_first] = ~np.isnan(values[is_first]).all(axis=1) if from_nothing else True
-        return Lines(*(each[order[is_new]] for each in vars(self).values()))
-
-    def table(self, symbols: pd.Index) -> pd.DataFrame:
-        freqs, lines = (pd.Categorical(names).take(self.series) for names in zip(*SERIES, strict=True))
-        keys = {"freq": freqs, "line": lines, "symbol": pd.Categorical(symbols).take(self.owner)}
-        return DATED_LINES.conform(pd.DataFrame(self.values, columns=BACKS).assign(**keys, since=self.since))
+        return Lines(*(each.take(order[is_new], axis=0) for each in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class Dated:
     rows: pd.DataFrame
-    lines: Lines
+    lines: list[Lines]
 
 
 def rows_over(
@@ -71,7 +69,7 @@ def rows_over(
         rows[name] = pd.Categorical(span.companies[name]).take(np.arange(len(rows)) % len(span.companies))
     rows["kind"] = rows["kind"].astype("category")
     rows, lines = rows.assign(**_ranks(rows, cutoffs, settings)), _lines(span)
-    universe = DatedUniverse(rows, lambda: lines.table(history.prices.symbols), lambda: history.told)
+    universe = DatedUniverse(rows, lambda: _table(lines, history.prices.symbols), lambda: history.told)
     return Dated(rows.assign(flags=flag_names(flags_for(settings), universe)), lines)
 
 
@@ -97,28 +95,37 @@ def _ranks(rows: pd.DataFrame, cutoffs: Sequence[Cutoff], settings: Settings) ->
     return {name: np.concatenate([each[name] for each in found]) for name in found[0]}
 
 
-def _lines(span: Span) -> Lines:
+def _lines(span: Span) -> list[Lines]:
     """A line changes only with its company's version, or by growing too old."""
     whole, today = span.books.history, np.repeat(span.days, len(span.companies))
     stale = LaterHistory(whole, span.version.ravel(), today).staleness().reshape(-1, *span.version.shape)
     dates, companies = np.nonzero(changed(span.version, *stale))
     history = LaterHistory(whole, span.version[dates, companies], span.days[dates])
-    values = np.full((len(SERIES), len(dates), len(BACKS)), np.nan)
-    for at, (freq, line) in enumerate(SERIES):
-        values[at, :, : DEPTHS[freq]] = history.values(freq, line).T
     since = span.days[dates].astype("datetime64[D]").astype("datetime64[us]")
-    series, owners = (
-        np.repeat(np.arange(len(SERIES)), len(dates)),
-        np.tile(span.owners[companies], len(SERIES)),
+    return [
+        Lines(span.owners[companies], since, history.values(*each).T).changes(from_nothing=False)
+        for each in SERIES
+    ]
+
+
+def _table(lines: list[Lines], symbols: pd.Index) -> pd.DataFrame:
+    series = np.repeat(np.arange(len(SERIES)), [len(each.owner) for each in lines])
+    values = np.full((len(series), len(BACKS)), np.nan, order="F")
+    for first, each in zip(np.searchsorted(series, range(len(SERIES))), lines, strict=True):
+        values[first : first + len(each.values), : each.values.shape[1]] = each.values
+    freqs, names = (pd.Categorical(names).take(series) for names in zip(*SERIES, strict=True))
+    owner, since = (
+        np.concatenate([each.owner for each in lines]),
+        np.concatenate([each.since for each in lines]),
     )
-    lines = Lines(series, owners, np.tile(since, len(SERIES)), values.reshape(-1, len(BACKS)))
-    return lines.changes(from_nothing=False)
+    keys = {"freq": freqs, "line": names, "symbol": pd.Categorical(symbols).take(owner), "since": since}
+    return DATED_LINES.conform(pd.DataFrame(values, columns=BACKS, copy=False).assign(**keys))
 
 
 def dated_tables(spans: Iterable[Dated], symbols: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
     """`backtest_rows` and `backtest_lines`, from the spans in order. A series is kept where it changes."""
     if not (dated := list(spans)):
         return DATED_ROWS.frame(), DATED_LINES.frame()
-    lines = Lines(*map(np.concatenate, zip(*(vars(each.lines).values() for each in dated), strict=True)))
-    rows = DATED_ROWS.conform(pd.concat(each.rows for each in dated))
-    return rows, lines.changes(from_nothing=True).table(symbols)
+    series = zip(*(each.lines for each in dated), strict=True)
+    lines = [Lines.joined(parts).changes(from_nothing=True) for parts in series]
+    return DATED_ROWS.conform(pd.concat(each.rows for each in dated)), _table(lines, symbols)

@@ -6,6 +6,7 @@ from stockpicker_assets.core.indicators import swings
 from stockpicker_assets.core.indicators.sheet import Sheet
 from stockpicker_assets.core.indicators.technical import WARM_UP, Candles
 from stockpicker_assets.core.indicators.year import Year
+from stockpicker_assets.core.market.arrays import running
 
 CROSS_MEMORY = 100
 FLAT = "the price has not moved"
@@ -31,8 +32,11 @@ def _add_cross(sheet: Sheet, candles: Candles, closes: np.ndarray) -> None:
     sheet.put("sma50_vs_sma200_pct", 100 * (sheet.values["sma50"] / sheet.values["sma200"] - 1), needs)
     # Summed from the newest back, so that a short history spoils only the days that reach past its start.
     usable = np.arange(len(closes))[:, None] <= candles.last - candles.unbroken
-    sums = np.vstack([np.zeros(sheet.size), np.where(usable, closes[::-1], np.nan).cumsum(axis=0)])
-    fast, slow = ((sums[days:] - sums[:-days])[: CROSS_MEMORY + 2] / days for days in (50, 200))
+    sums, seen = np.full((len(closes) + 1, sheet.size), np.nan), CROSS_MEMORY + 2
+    sums[0] = 0
+    np.copyto(sums[1:], closes[::-1], where=usable)
+    running(np.add, sums)
+    fast, slow = ((sums[days : days + seen] - sums[:seen]) / days for days in (50, 200))
     gap = (fast - slow).round(8)
     other_side = gap * gap[0] < 0
     age = np.where(other_side.any(axis=0), other_side.argmax(axis=0) - 1, np.nan)

@@ -6,6 +6,7 @@ import pandas as pd
 from stockpicker_assets.core.indicators.sheet import Refusal, Sheet
 from stockpicker_assets.core.indicators.technical import TRADING_DAYS, Candles
 from stockpicker_assets.core.indicators.year import Year
+from stockpicker_assets.core.market.arrays import running
 from stockpicker_assets.core.market.backdrop import NO_INDEX, Backdrop
 
 LEAST_RETURNS = 150
@@ -22,7 +23,7 @@ def add_risk(sheet: Sheet, companies: pd.DataFrame, candles: Candles, year: Year
     )
 
     closes = year.closes[1:]
-    falls = closes / np.fmax.accumulate(closes, axis=0) - 1
+    falls = closes / running(np.fmax, closes.copy()) - 1
     sheet.put("worst_drawdown_1y_pct", 100 * np.fmin.reduce(falls, axis=0), year.needs)
 
     # Money traded is the same on either side of a gap, so only a short history rules it out.

@@ -1,13 +1,14 @@
 """Columns from daily candles."""
 
 import copy
+from functools import cache, partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from stockpicker_assets.core.indicators.sheet import Refusal, Sheet
-from stockpicker_assets.core.indicators.smoothing import macd, wilder
+from stockpicker_assets.core.indicators.smoothing import MEMORY, macd_weights, weighted, wilder_weights
 from stockpicker_assets.core.market.arrays import (
     FOR_EVER,
     Days,
@@ -22,8 +23,6 @@ from stockpicker_assets.core.market.corporate_actions import HOLE_DAYS, UNEXPLAI
 
 WARM_UP = 100
 """Until then an exponential average still depends on where it started."""
-MEMORY = 420
-"""What lies further back weighs less than 1e-12 in the slowest average."""
 TRADING_DAYS = 252
 _DAYS_AT_ONCE = 16
 """Their row numbers then stay in the processor's cache."""
@@ -53,6 +52,7 @@ class Candles:
         self._reasons = np.array([breaks.get(row) for row in self._breaks.tolist()], object)
         rows, scale = np.flatnonzero(table["event"] == "demerger"), table["scale"].to_numpy()
         self._large_demergers = np.append(-1, rows[scale[rows - 1] <= 0.8 * scale[rows]])
+        self.moves = cache(partial(_moves, table))  # Not a property, so that copies share it.
         self._choose(np.arange(len(symbols)), -FOR_EVER, FOR_EVER)
 
     def between(self, at: np.ndarray, earliest: np.ndarray, latest: np.ndarray) -> Self:
@@ -124,6 +124,19 @@ class Candles:
         return self.needs_row(self.last + 1 - count, f"{count} candles")
 
 
+def _moves(table: pd.DataFrame) -> np.ndarray:
+    """Each row's change from the row before, that as a gain, its size, and the true range."""
+    high, low, close = (table[name].to_numpy(float) for name in ("high", "low", "close"))
+    moves, before = np.zeros((4, len(table) + MEMORY)), close[:-1]
+    changes, gains, sizes, ranges = moves[:, 1 : max(len(table), 1)]
+    np.subtract(close[1:], before, out=changes)
+    np.maximum(changes, 0, out=gains)
+    np.abs(changes, out=sizes)
+    np.subtract(np.maximum(high[1:], before), np.minimum(low[1:], before), out=ranges)
+    moves[~np.isfinite(moves)] = 0  # Or one company's overflow would spoil the sums of the one before.
+    return moves
+
+
 def add_technical(sheet: Sheet, candles: Candles, today: Days, price_day: np.ndarray) -> None:
     """`price_day` is the day of each company's close, which may be a provider's."""
     close = candles.at("close", candles.last)
@@ -146,25 +159,15 @@ def _add_averages(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
 
 
 def _add_oscillators(sheet: Sheet, candles: Candles, close: np.ndarray) -> None:
-    # Every company starts in row 0, so that the averages are seeded together, and ends in a row of its own.
     start = np.maximum(candles.unbroken, candles.last + 1 - MEMORY)
-    end = (np.maximum(candles.last - start, 0), np.arange(sheet.size))
-    highs, lows, closes = (candles.run(name, start, MEMORY) for name in ("high", "low", "close"))
-    needs, before = candles.needs(WARM_UP), closes[:-1]
-
-    # In place, since the time goes on moving these arrays through memory.
-    moves = np.empty((MEMORY, 3, sheet.size))
-    gains, changes, ranges = moves[1:].swapaxes(0, 1)
-    np.maximum(np.subtract(closes[1:], before, out=changes), 0, out=gains)
-    np.abs(changes, out=changes)
-    np.maximum(highs[1:], before, out=ranges)
-    ranges -= np.minimum(lows[1:], before, out=lows[1:])
-    gain, movement, true_range = wilder(moves)[end[0], :, end[1]].T
+    end, needs = np.maximum(candles.last - start, 0), candles.needs(WARM_UP)
+    changes, *moves = candles.moves()
+    gain, movement, true_range = (weighted(each, start, end, wilder_weights()) for each in moves)
     sheet.put("rsi14", 100 * gain / movement, needs, otherwise="the price has not moved")
     sheet.put("atr14", true_range, needs)
     sheet.put("atr_pct", 100 * true_range / close, needs)
 
-    line, signal = (series[end] for series in macd(closes))
+    line, signal = (weighted(changes, start, end, weights) for weights in macd_weights())
     sheet.put("macd", line, needs)
     sheet.put("macd_signal", signal, needs)
     sheet.put("macd_hist", line - signal, needs)

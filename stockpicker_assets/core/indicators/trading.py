@@ -15,7 +15,7 @@ def add_trading(sheet: Sheet, candles: Candles, year: Year) -> None:
     kept = (1 - weights) ** np.arange(counts.max(initial=0), -1, -1)
     sums = np.zeros((len(_EMA_DAYS), sheet.size))
     for at, (start, count) in enumerate(zip(candles.unbroken.tolist(), counts.tolist(), strict=True)):
-        sums[:, at] = (kept[:, kept.shape[1] - count :] * closes[start : start + count]).sum(axis=1)
+        sums[:, at] = np.einsum("ij,j->i", kept[:, kept.shape[1] - count :], closes[start : start + count])
     averages = weights * sums + candles.at("close", candles.unbroken) * kept[:, -1 - counts]
     for days, average in zip(_EMA_DAYS, averages, strict=True):
         sheet.put(f"ema{days}", average, candles.needs(days))

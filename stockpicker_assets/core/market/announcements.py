@@ -18,6 +18,7 @@ _READ_CHARACTERS = 600
 _SAME_NEWS_DAYS = 3
 _SAME = ["symbol", "published_at", "category", "text"]
 _OF_A_SUBSIDIARY = "a subsidiary's auditor left"
+_EVENTS = pd.CategoricalDtype([*EVENTS])
 _KINDS = pd.CategoricalDtype([*EVENTS, _OF_A_SUBSIDIARY])
 
 _BY_CATEGORY = {
@@ -145,8 +146,8 @@ class Announcements:
         eventful = self._eventful[(since < time) & (time <= now)]
         eventful = eventful[np.isin(self._owner[eventful], owners, kind="table")]
         rows = np.sort(np.append(eventful, plain[self._kind[plain] < 0]))
-        kinds = pd.Categorical.from_codes(self._own_kinds(rows), dtype=_KINDS)
-        return rows, kinds.remove_categories(_OF_A_SUBSIDIARY)
+        kinds = self._own_kinds(rows)
+        return rows, pd.Categorical.from_codes(np.where(kinds < len(EVENTS), kinds, -1), dtype=_EVENTS)
 
     def _own_kinds(self, rows: np.ndarray) -> np.ndarray:
         """A subsidiary's auditor is also filed under the general category, with no word of whose it is."""

@@ -3,7 +3,7 @@
 import copy
 import datetime as dt
 from collections.abc import Iterable
-from itertools import chain, count, repeat
+from itertools import chain, count, pairwise, repeat
 from typing import TypeVar
 
 import numpy as np
@@ -79,6 +79,13 @@ def spans(first: np.ndarray, end: np.ndarray) -> np.ndarray:
 def count_by(keys: np.ndarray, owners: np.ndarray, day_numbers: Days) -> np.ndarray:
     """A number that rises each time that a company passes one of its days among the sorted `keys`."""
     return np.searchsorted(keys, timeline_key(owners, day_numbers), "right")
+
+
+def running(operation: np.ufunc, rows: np.ndarray) -> np.ndarray:
+    """`operation.accumulate` down the rows, in place. NumPy's own goes column by column, which is slow."""
+    for before, row in pairwise(rows):
+        operation(before, row, out=row)
+    return rows
 
 
 def of_companies(whole: T, at: np.ndarray) -> T:

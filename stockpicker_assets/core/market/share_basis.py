@@ -48,11 +48,9 @@ def on_share_basis(
     columns[:, rows] = np.round([np.where(item == _EPS, factor * kept, 1), since, splits, kept], 12)
     traded = np.zeros(len(table), bool)
     traded[rows[counts]] = prices.last_rows(owners[counts], period_end[counts])[1]
-    return table.assign(
-        value=table["value"] * columns[0],
-        **dict(zip(("scale", "shares_since", "splits_since", "kept"), columns, strict=True)),
-        traded=traded,
-    )
+    added = dict(zip(("scale", "shares_since", "splits_since", "kept"), columns, strict=True))
+    added |= {"value": table["value"] * columns[0], "traded": traded}
+    return pd.DataFrame(dict(table.items()) | added, copy=False)
 
 
 def _counts(figures: pd.DataFrame, companies: pd.DataFrame) -> pd.Series:
