@@ -29,8 +29,8 @@ def _growth(now: str, before: str) -> str:
 
 def _ttm_growth(line: str) -> str:
     """Quarters reach back less far than years, so a past date may have only years."""
-    by_quarters = _growth(f"sum(q({line}, 0, 3))", f"sum(q({line}, 4, 7))")
-    return f"first_known({by_quarters}, {_growth(f'y({line}, 0)', f'y({line}, 1)')})"
+    trailing = _growth(f"ttm({line})", f"ttm({line}, 1)")
+    return f"first_known({trailing}, {_growth(f'y({line}, 0)', f'y({line}, 1)')})"
 
 
 _EBIT = "profit_before_tax + interest"

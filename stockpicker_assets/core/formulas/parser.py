@@ -230,7 +230,8 @@ class Parser:
         if function in ("q", "y"):
             node = self._period("q" if function == "q" else "y")
         elif function == "ttm":
-            node = trailing(self._lines("q", "y"))
+            of, goes_back = self._lines("q", "y"), self._next.text == ","
+            node = trailing(of, self._whole_number(0, QUARTERS // 4 - 1, "years back") if goes_back else 0)
         elif function == "cagr":
             node = Cagr(self._lines("y"), self._whole_number(1, YEARS - 1, "years"))
         elif function == "events":

@@ -82,9 +82,9 @@ def number(value: float) -> Node:
     return Apply("negate", (written,)) if value < 0 else written
 
 
-def trailing(of: Node) -> Node:
-    """The last twelve months: the latest year, or the last four quarters where they are newer."""
-    return Apply("ttm", (Period("y", of, 0), Apply("sum", (Period("q", of, 0, 3),))))
+def trailing(of: Node, back: int = 0) -> Apply:
+    """Twelve months, `back` years before the last: a fiscal year, or quarters where those are newer."""
+    return Apply("ttm", (Period("y", of, back), Apply("sum", (Period("q", of, 4 * back, 4 * back + 3),))))
 
 
 def joined(operator: Literal["and", "or"], conditions: list[Node]) -> Node:
@@ -171,8 +171,8 @@ def unparse(node: Node, names: Mapping[Node, str] | None = None) -> str:
             return f"cagr({unparse(of)}, {years})"
         case Events(kind, days):
             return f"events({kind}, {days})"
-        case Apply("ttm", (Period(_, of), _)):
-            return f"ttm({unparse(of)})"
+        case Apply("ttm", (Period(_, of, back), _)):
+            return f"ttm({unparse(of)}{f', {back}' if back else ''})"
 
     def bracketed(part: Node, least: int) -> str:
         loose = isinstance(part, Apply) and _BINDING.get(part.operator, least) < least

@@ -28,6 +28,7 @@ from stockpicker_assets.core.formulas.tree import (
     Period,
     is_run,
     lines_in,
+    trailing,
     unparse,
 )
 from stockpicker_assets.core.indicators.events import Events as Announced
@@ -177,10 +178,11 @@ class Universe:
         if node.operator in COMPARISONS:
             exact = all(isinstance(operand, Name | Number) for operand in node.operands)
             return operations.compare(node.operator, *operands, exact=exact)
-        if node.operator == "ttm":
-            year, quarters = operands
+        if node.operator == "ttm" and isinstance(period := node.operands[0], Period):
+            # The last twelve months decide for earlier ones too, so that they lie whole years apart.
+            year, quarters = map(self.values, trailing(period.of).operands)
             takes_quarters = np.isnan(year) | (self._quarters_are_newer & ~np.isnan(quarters))
-            return np.where(takes_quarters, quarters, year)
+            return np.where(takes_quarters, operands[1], operands[0])
         if node.operator == "sector":
             return operations.comparable_median(operands[0], self.rows)
         table = operations.ON_RUNS if is_run(node.operands[0]) else operations.ON_VALUES

@@ -95,6 +95,23 @@ def test_the_last_twelve_months_are_the_year_unless_four_newer_quarters_exist(
     assert f"₹{expected}" in sentence(formula, acme, "ACME")
 
 
+@pytest.mark.parametrize(
+    ("last_quarter", "quarters", "expected"),
+    [("2026-03-31", 8, 44), ("2025-12-31", 8, 40), ("2026-03-31", 7, None)],
+)
+def test_the_twelve_months_before_end_a_year_before_the_last_twelve(last_quarter, quarters, expected):
+    ends = pd.date_range(end=last_quarter, periods=quarters, freq="QE")
+    accounts = [row for end in ends for row in period(end, freq="Q", revenue=11)]
+    accounts += period("2025-12-31", revenue=50) + period("2024-12-31", revenue=40)
+    acme, formula = Universe.of(frozen(fundamentals=accounts), DEFAULTS), parse("ttm(revenue, 1) > 1")
+
+    assert acme.value(formula.operands[0], "ACME") == expected
+    if expected:
+        assert f"₹{expected}" in sentence(formula, acme, "ACME")
+    else:
+        assert acme.lacking(formula, "ACME")
+
+
 def test_what_an_older_run_did_not_store_is_unknown():
     old = Universe(pd.DataFrame({"symbol": ["ACME"], "close": [5.0]}))
 

@@ -63,12 +63,12 @@ AGREEMENT = [
     ("Average return on equity 3Years", JUNE_26, "2 pt", 85),
     ("Sales growth 5Years", JUNE_26, "0.5 pt", 98),
     ("Sales growth 3Years", JUNE_26, "0.5 pt", 92),
-    ("Sales growth", JUNE_25, "0.5 pt", 85),
+    ("Sales growth", JUNE_25, "0.5 pt", 88),
     ("Profit growth 5Years", JUNE_26, "2 pt", 67),
     ("Profit growth 3Years", JUNE_26, "2 pt", 60),
     ("Profit growth 5Years", JUNE_26, "5 pt", 84),
     ("Profit growth 3Years", JUNE_26, "5 pt", 79),
-    ("Profit growth", JUNE_25, "5 pt", 60),
+    ("Profit growth", JUNE_25, "5 pt", 61),
     ("YOY Quarterly sales growth", JUNE_25, "0.5 pt", 90),
     ("YOY Quarterly profit growth", JUNE_25, "2 pt", 54),
     ("YOY Quarterly profit growth", JUNE_25, "5 pt", 67),
@@ -162,7 +162,7 @@ def test_a_name_agrees_with_the_export(name, date, tolerance, least):
 @pytest.mark.parametrize(
     ("name", "date", "tolerance", "least"),
     [
-        ("Sales growth", JUNE_25, "0.5 pt", 94),
+        ("Sales growth", JUNE_25, "0.5 pt", 95),
         ("YOY Quarterly sales growth", JUNE_25, "0.5 pt", 98),
         ("EPS", JUNE_25, "2%", 96),
         ("Profit growth", JUNE_25, "5 pt", 61),
@@ -207,6 +207,22 @@ def test_interest_cover_lies_on_the_same_side_of_three():
     given = theirs(JUNE_26)["Interest Coverage Ratio"].reindex(ours(JUNE_26).symbols).to_numpy(float)
 
     assert ((mine > 3) == (given > 3))[~np.isnan(mine + given)].mean() >= 0.98
+
+
+@pytest.mark.parametrize("name", ["Change in FII holding", "Change in DII holding"])
+def test_a_change_in_holdings_agrees_with_a_small_export_of_october_2025(name):
+    """It has September's holdings. Ours are undated, so they count only some weeks later."""
+    export = pd.read_csv(real_data("more-downloads/query-results.csv")).set_index("NSE Code")
+    given = export[name].reindex(ours(DECEMBER_25).symbols).to_numpy(float)
+    gap = np.abs(ours(DECEMBER_25).values(parse_value(SCREENER_NAMES[name].formula)) - given)
+    share, companies = (
+        round(100 * (gap <= 0.05 + 1e-9).sum() / np.isfinite(gap).sum()),
+        np.isfinite(gap).sum(),
+    )
+    print(f"\n| {name} | 2025-10-31 | {companies} | {share}% in 0.05 pt |")
+
+    assert share >= 98
+    assert companies >= 50
 
 
 def test_the_current_ratio_from_yahoo_s_accounts_agrees_with_the_export():
