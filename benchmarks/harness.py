@@ -100,6 +100,12 @@ def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_gb for cost in costs))
 
 
+def in_turns(commands: Sequence[Sequence[str]], repeats: int) -> list[Cost]:
+    """They take turns, so that a slow spell of the machine falls on all."""
+    turns = [[median_cost(each, repeats=1) for each in commands] for _ in range(repeats)]
+    return [typical(costs) for costs in zip(*turns, strict=True)]
+
+
 def empty_graph_seconds() -> float:
     """The daily job's assets with empty bodies, in one process, start-up included."""
     return _side_by_side()[0].seconds
@@ -117,12 +123,10 @@ def import_seconds() -> float:
 
 @cache
 def _side_by_side() -> list[Cost]:
-    """They take turns, so that a slow spell of the machine falls on all."""
     real_data("nse")
     commands = (
         [sys.executable, "-m", "benchmarks._empty_graph"],
         [STOCKPICKER, *REAL_RUN],
         [sys.executable, "-c", "import dagster, pandas"],
     )
-    turns = [[median_cost(each, repeats=1) for each in commands] for _ in range(5)]
-    return [typical(costs) for costs in zip(*turns, strict=True)]
+    return in_turns(commands, 5)

@@ -8,6 +8,7 @@ from benchmarks.harness import (
     Figure,
     empty_graph_seconds,
     fresh_home,
+    in_turns,
     median_cost,
     process_cost,
     ratio,
@@ -35,13 +36,14 @@ def measure() -> list[Figure]:
 
 
 def _native_backfill() -> Figure:
-    """Monday to Friday, since Dagster's takes every day of the calendar."""
-    data, first, last = str(real_data("nse")), "2026-06-15", "2026-06-19"
-    ours = median_cost(
-        [STOCKPICKER, "backfill", "--data", data, "--every", "day", "--from", first, "--to", last], 1
+    """Twelve dates each. Dagster's takes every day of the calendar, and ours only weekdays."""
+    data, last = str(real_data("nse")), "2026-06-19"
+    commands = (
+        [sys.executable, "-m", "benchmarks._native_backfill", data, "2026-06-08", last],
+        [STOCKPICKER, "backfill", "--data", data, "--every", "day", "--from", "2026-06-04", "--to", last],
     )
-    native = median_cost([sys.executable, "-m", "benchmarks._native_backfill", data, first, last], 1)
-    return ratio("Dagster's own backfill of five dates, over ours", native.seconds, ours.seconds, 1)
+    native, ours = in_turns(commands, 3)
+    return ratio("Dagster's own backfill of 12 dates, over ours", native.seconds, ours.seconds, 1)
 
 
 def _screens_against_bt() -> list[Figure]:

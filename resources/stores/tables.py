@@ -64,7 +64,7 @@ class _Draft:
 _unpacked: dict[str, _Unpacked] = {}
 """For each asset, the packed table last used, since a run reads each often. Its file is still checked."""
 _opened: dict[str, tuple[bytes, Packed]] = {}
-"""And the file last hashed. Finding the same bytes again proves as much as a hash, and is quicker."""
+"""And the whole file last hashed. Finding the same bytes again proves as much as a hash, and is quicker."""
 _drafts: dict[tuple[str, int], _Draft] = {}
 """Those made ahead, by the place of their series and their frame's identity."""
 
@@ -262,7 +262,8 @@ class TableStore:
         packed = open_packed(stored, f"The table {self._blobs.location(key)}")
         if packed is None:
             raise self._damaged(key)
-        _opened[name] = stored, packed
+        if packed.header.base is None:
+            _opened[name] = stored, packed
         return packed
 
     def _plain(self, name: str, table_hash: str) -> bytes | None:

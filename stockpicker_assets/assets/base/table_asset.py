@@ -12,6 +12,7 @@ from resources import clock
 from resources.governance.occupancy import in_use
 from resources.home import Home
 from resources.requests import build_request
+from resources.tuning import tune_memory
 from schemas.errors import InputError, StockpickerError
 from schemas.graph import GRAPH, Family
 from schemas.runs import FIRST_DATE, IST
@@ -102,6 +103,8 @@ def _materialize(context: dg.AssetExecutionContext, home: Home, asset: str) -> I
     made: list[Made] = []
     checks: dict[str | None, dg.AssetCheckResult] = {}
     op, dates = context.op_execution_context, context.partition_keys
+    if len(dates) > 1:  # Dagster started this process, and each date frees what the next asks for.
+        tune_memory()
 
     def make(date: str) -> Made:
         run = context.resources.request.run_for(op, home, dt.date.fromisoformat(date), GRAPH[asset].family)

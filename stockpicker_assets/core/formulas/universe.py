@@ -58,10 +58,14 @@ class Universe:
     @classmethod
     def of(cls, snapshot: Snapshot, settings: Settings) -> "Universe":
         max_age = settings.data.max_accounts_age_days
-        rows = snapshot.table("indicator_rows")
-        universe = cls(rows, lambda: History.of(snapshot, max_age), lambda: Announced.of(snapshot))
-        universe._snapshot = snapshot
-        return universe
+
+        def build() -> Universe:
+            rows = snapshot.table("indicator_rows")
+            universe = cls(rows, lambda: History.of(snapshot, max_age), lambda: Announced.of(snapshot))
+            universe._snapshot = snapshot
+            return universe
+
+        return snapshot.shared(cls, max_age, build)
 
     def falling_back(self, items: Mapping[Node, str]) -> "Universe":
         """The same, but where one of these formulas is unknown, an export's value of its item stands in."""
