@@ -17,7 +17,7 @@ test: install-dev
 
 # Tests that need a browser, servers, a model or minutes. They often wait, so three share two cores.
 test-full: servers
-	$(PYTEST) -n 3 -m full $(ARGS)
+	$(PYTEST) -n 3 --no-loadscope-reorder -m full $(ARGS)
 
 servers: install-dev
 	for script in scripts/setup/*.sh; do bash $$script || exit 1; done

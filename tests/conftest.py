@@ -40,6 +40,14 @@ def home():
     return Home.from_environment()
 
 
+_LONGEST = ("test_llama.py", "system/test_", "cluster/test_", "test_browser.py", "test_ui.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no core is left alone with one at the end."""
+    items.sort(key=lambda item: [*(part in str(item.path) for part in _LONGEST), True].index(True))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """In CI a skip is a failure, so that absent data or a missing program cannot pass for a green run."""

@@ -71,7 +71,7 @@ def _materialize(page, home, asset, config):
     launchpad = page.get_by_role("dialog")
     expect(launchpad.get_by_text("No errors")).to_be_visible()
     launchpad.get_by_placeholder("Partition", exact=True).press_sequentially(DATE)
-    page.get_by_text(DATE, exact=True).last.click()
+    page.get_by_role("menuitem").filter(has_text=DATE).click()
     expect(launchpad.get_by_text(f"partition: {DATE}")).to_be_visible()
     text = json.dumps({"resources": {"request": {"config": config}}})
     launchpad.locator(".CodeMirror").evaluate("(box, text) => box.CodeMirror.setValue(text)", text)
