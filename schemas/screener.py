@@ -36,6 +36,7 @@ def _ttm_growth(line: str) -> str:
 _EBIT = "profit_before_tax + interest"
 _WORKING_CAPITAL = "working_capital_days * revenue / 365"
 _NO_CASH = "our enterprise value is market cap and debt, with no cash taken off"
+_RETURN = "it is a provider's where one is fresh, and otherwise ours, which keeps exceptional gains"
 _FROM_DAYS = "working capital is worked back from its days of revenue"
 _INCOME = (
     ("Sales", "revenue", ""),
@@ -128,8 +129,8 @@ _RATIOS = (
     ScreenerName("Return on capital employed", "y(roce_pct, 0)"),
     ScreenerName("Return on capital employed preceding year", "y(roce_pct, 1)"),
     ScreenerName("ROCE3yr avg", "mean(y(roce_pct, 0, 2))"),
-    ScreenerName("Return on equity", "roe_pct", PROFIT),
-    ScreenerName("Return on assets", "roa_pct", PROFIT),
+    ScreenerName("Return on equity", "roe_pct", _RETURN),
+    ScreenerName("Return on assets", "roa_pct", _RETURN),
     ScreenerName(
         "Return on invested capital",
         f"y(100 * operating_profit / (fixed_assets + {_WORKING_CAPITAL}), 0)",

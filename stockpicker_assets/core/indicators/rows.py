@@ -68,7 +68,10 @@ def work_out(market: Market, cutoff: Cutoff, settings: Settings, *, desk: bool =
         }
     )
     symbols = companies["symbol"].to_numpy()
-    notes = (*valuation_notes(sheet, own.provided, symbols), *_unrecorded_notes(own.shares, symbols))
+    notes = (
+        *valuation_notes(sheet, own.provided, books.history, symbols),
+        *_unrecorded_notes(own.shares, symbols),
+    )
     return Worked(table, books.history, sheet, notes)
 
 

@@ -103,7 +103,9 @@ def _add_core_pe(sheet: Sheet) -> None:
     )
 
 
-def valuation_notes(sheet: Sheet, provided: Provided, symbols: np.ndarray) -> Iterator[Note]:
+def valuation_notes(
+    sheet: Sheet, provided: Provided, history: History, symbols: np.ndarray
+) -> Iterator[Note]:
     share = sheet.values["other_income_share_pct"]
     for at in np.flatnonzero((share > OTHER_INCOME_LIMIT_PCT) & np.isfinite(sheet.values["pe"])):
         text = (
@@ -122,3 +124,10 @@ def valuation_notes(sheet: Sheet, provided: Provided, symbols: np.ndarray) -> It
                 f"and the provider's is {column.show(given[at])}. {cause}"
             )
             yield Note(code="provider_differs", symbol=symbols[at], text=text)
+    used, reported, show = sheet.values["roe_pct"], history.values("y", "roe_pct")[0], COLUMNS["roe_pct"].show
+    for at in np.flatnonzero((used > 0) & (used > WIDE_GAP * reported)):
+        text = (
+            f"{symbols[at]}: its ROE is taken as {show(used[at])}, but is {show(reported[at])} on the last "
+            "year's reported profit. The first can leave out one-off charges."
+        )
+        yield Note(code="roe_differs", symbol=symbols[at], text=text)

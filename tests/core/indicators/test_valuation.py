@@ -176,6 +176,14 @@ def test_piotroski_counts_the_tests_passed():
     assert row_of(frozen(fundamentals=figures))["piotroski"] == 7
 
 
+def test_a_real_roe_far_above_the_reported_one_is_shown_beside_it():
+    """Glenmark's accounts give 1,362 over the mean of 8,849 and 10,512."""
+    notes = {note.split(":")[0]: note for note in notes_of(real_snapshot(), "roe_differs")}
+
+    assert "taken as 30.5%, but is 14.1%" in notes["GLENMARK"]
+    assert "TCS" not in notes
+
+
 def test_real_companies_have_the_figures_of_their_published_accounts():
     snapshot = real_snapshot()
 
