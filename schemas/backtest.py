@@ -141,6 +141,10 @@ class Trial(Record):
     name: str | None
     formula: str
     sort: str | None
+    query: str | None = None
+    """The formula and its sort, in the names that the user chose."""
+    approximate: tuple[str, ...] = ()
+    """Those of them that only approximate Screener.in's."""
     tries: int
     """Different screens tested in this home on ranges that overlap this one, itself included."""
     widened_pp: Estimate | None

@@ -63,9 +63,13 @@ def _tested(trial: Trial) -> str:
     return f"{trial.formula}, sorted by {trial.sort}" if trial.sort else trial.formula
 
 
+def _called(trial: Trial) -> str:
+    return trial.name or trial.query or _tested(trial)
+
+
 def _screen(result: Backtest) -> Iterator[Section]:
     """A name can later mean another formula."""
-    if result.screen and result.screen.name:
+    if result.screen and _called(result.screen) != _tested(result.screen):
         yield Section("The screen as tested", [Text(_tested(result.screen))], folded=True)
 
 
@@ -73,7 +77,8 @@ def _lead(result: Backtest) -> Iterator[Block]:
     if traits_of(result.source).fictional:
         yield Callout(FICTIONAL)
     if trial := result.screen:
-        yield Text(f"The screen, in place of the gate: {trial.name or _tested(trial)}.", muted=True)
+        rough = f" Only near Screener.in's: {', '.join(trial.approximate)}." if trial.approximate else ""
+        yield Text(f"The screen, in place of the gate: {_called(trial)}.{rough}", muted=True)
     beside = [one for one in result.strategies[:-1] if one.strategy == "portfolio" and not trial]
     yield from map(Text, filter(None, (*(verdict(result, one) for one in beside), verdict(result))))
     yield from (Callout(note.text) for note in result.notes if note.code in _LEADING_NOTES)
@@ -117,7 +122,8 @@ def _returns(result: Backtest) -> Section:
 
     columns = ("Strategy", "Return", "CAGR", "Sharpe", "Drawdown", "CAGR over index", "Over universe")
     grid = _grid(columns, [row(one) for one in result.strategies], minor=(1, 3, 4, 5))
-    return Section("Returns", [grid], subtitle="After costs. Brackets hold 95% intervals.")
+    narrow = ", not widened for the other screens tried" if result.screen and result.screen.tries > 1 else ""
+    return Section("Returns", [grid], subtitle=f"After costs. Brackets hold 95% intervals{narrow}.")
 
 
 def _trading(result: Backtest) -> Section:

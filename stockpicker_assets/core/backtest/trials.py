@@ -31,6 +31,8 @@ def trial_of(
         name=screen.name,
         formula=formula,
         sort=sort,
+        query=", sorted by ".join(screen.text(each) for each in (screen.formula, screen.sort) if each),
+        approximate=tuple(each.name for each in screen.meanings if each.differs),
         tries=len(tried),
         widened_pp=curves.over(headline, "universe", len(tried))
         or curves.over(headline, "index", len(tried)),

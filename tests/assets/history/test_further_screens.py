@@ -46,6 +46,8 @@ def test_a_further_screen_reads_the_stored_rows_until_the_data_or_their_settings
     assert [each["screen"]["tries"] for each in (first, further, again)] == [1, 2, 2]
     assert again["strategies"] == first["strategies"] != further["strategies"]
     assert again["screen"]["widened_pp"]["high"] > first["screen"]["widened_pp"]["high"]
+    assert further["screen"]["query"] == "Return on equity > 15"
+    assert further["screen"]["approximate"] == ["Return on equity"]
     assert "widened for the 2 screens" in verdict(load_backtest(further_run))
     assert first["screen"]["formula"] in html.unescape(report.read_text())
     command("verify")
