@@ -11,7 +11,7 @@ from resources.stores.blobs import Blobs, stems
 from resources.stores.snapshots import SnapshotStore
 from resources.stores.tables import TableStore, parquet_file
 from schemas.errors import InputError, StockpickerError
-from schemas.graph import assets_of, family_of, plan_asset
+from schemas.graph import GRAPH, assets_of, family_of, plan_asset
 from schemas.runs import Cutoff, Failure, Note, Pin, RunRecord, RunRequest
 from schemas.settings import Settings
 from schemas.snapshot import Snapshot
@@ -96,6 +96,11 @@ class Run:
 
     def put_failure(self, failure: Failure) -> None:
         self.put_document(FAILURE, failure.to_bytes())
+
+    def end_at(self, asset: str) -> None:
+        """Record that it has all it was asked for, though that stops short of a report."""
+        word = "planned" if GRAPH[asset].plans else "collected" if asset == "snapshot" else "partial"
+        self.put_document(ENDING, word.encode())
 
     def state(self) -> str:
         """`done`, `planned`, `collected`, `partial`, `stopped at` an asset, or `unfinished`."""

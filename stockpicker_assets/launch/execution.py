@@ -10,7 +10,6 @@ from dagster._core.definitions.reconstruct import ReconstructableJob, Reconstruc
 from dagster._core.execution.api import execute_run
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 
-from resources import progress
 from resources.dagster_instance import event_logs_held_open, open_instance
 from resources.home import Home
 from resources.stores.runs import Run
@@ -83,5 +82,4 @@ def _execute_here(instance: dg.DagsterInstance, job: ReconstructableJob, recorde
         # Dagster calls it a failure unless this very run was cancelled, and not the backfill that began it.
         if (ended := instance.get_run_by_id(recorded.run_id)) and ended.is_failure:
             instance.report_run_canceled(ended, "The run was interrupted.")
-        progress.say("Interrupted. Finished work is kept, and the same command starts again.")
         raise KeyboardInterrupt from None

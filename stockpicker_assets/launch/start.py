@@ -27,11 +27,18 @@ def launch(home: Home, order: Order, run_id: str | None = None, tags: Mapping[st
         run.put_document(name, text.encode())
     if selected:
         reads_files = collects and order.request.traits.is_folder and not home.cluster
-        with reading_ahead(home, run) if reads_files else nullcontext(lambda: None) as wait:
-            from stockpicker_assets.launch.execution import execute
+        try:
+            with reading_ahead(home, run) if reads_files else nullcontext(lambda: None) as wait:
+                from stockpicker_assets.launch.execution import execute
 
-            execute(home, order, run, selected, tags, when_ready=wait)
-    run.put_document(ENDING, b"planned" if order.until else b"done")
+                execute(home, order, run, selected, tags, when_ready=wait)
+        except KeyboardInterrupt:
+            progress.say("Interrupted. Finished work is kept, and the same command starts again.")
+            raise
+    if order.until:
+        run.end_at(order.until)
+    else:
+        run.put_document(ENDING, b"done")
     progress.finish()
     return run
 

@@ -13,7 +13,7 @@ from pandera.errors import SchemaError, SchemaErrors
 
 from resources import progress
 from resources.home import Home
-from resources.stores.runs import ENDING, Run
+from resources.stores.runs import Run
 from schemas.errors import InputError, IntegrityError, RefusedError
 from schemas.graph import GRAPH, assets_of, plan_asset, with_ancestors
 from schemas.keeping import Shelf, kept_on
@@ -59,7 +59,7 @@ class Made:
         with recording_failure(run, self.asset):
             run.put_pin(self.asset, self.pin)
             if all(map(run.has, self.asked)) and run.state() == "unfinished":
-                run.put_document(ENDING, b"planned" if GRAPH[self.asset].plans else b"partial")
+                run.end_at(self.asset)
 
 
 @dataclass

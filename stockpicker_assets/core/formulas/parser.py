@@ -68,7 +68,8 @@ def nearest(name: str, known: Iterable[str], most: int = 1) -> str:
     plain = {each.lower().replace("_", " "): each for each in known}
     wanted = name.lower().replace("_", " ")
     begun = sorted((each for each in plain if each.startswith(f"{wanted} ")), key=len)
-    close = dict.fromkeys([*begun, *difflib.get_close_matches(wanted, plain, n=most)])
+    starts = sorted((each for each in plain if wanted.startswith(f"{each} ")), key=len, reverse=True)
+    close = dict.fromkeys([*begun, *difflib.get_close_matches(wanted, plain, n=most), *starts])
     return f" (is it {' or '.join(plain[each] for each in list(close)[:most])}?)" if close else ""
 
 

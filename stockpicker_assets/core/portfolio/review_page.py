@@ -109,7 +109,7 @@ def _table(review: Review, companies: Mapping[str, Company]) -> Grid:
         ]
 
     exits_first = sorted(review.holdings, key=lambda each: each.action != "exit")
-    columns = ("Symbol", "Action", "Call", "Rank", "Shares", "Value", "Weight", "On cost")
+    columns = ("Symbol", "Action", "As a buy", "Rank", "Shares", "Value", "Weight", "On cost")
     return Grid(columns, list(map(row, exits_first)), right=range(3, 8), minor=(4, 5, 6))
 
 

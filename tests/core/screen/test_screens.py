@@ -88,6 +88,7 @@ def test_a_link_is_decoded_with_its_order():
             "RSI > 1 AND Retrun on equity > 15",
             "character 13, 'Retrun on equity' is not a known name (is it Return on equity",
         ),
+        ("MACD Previous Day > 0", "'MACD Previous Day' is not a known name (is it macd?)"),
         ("Sales growth 4Years > 9", "'Sales growth 4Years' is not a known name (is it Sales growth"),
         ("RSI > 1 AND Gross block > 0", "'Gross block' is not a known name"),
         ("RSI > 1 AND Debt to equity", "a comparison is needed"),

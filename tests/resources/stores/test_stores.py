@@ -84,19 +84,22 @@ def test_a_reader_s_changes_to_a_table_reach_no_later_reader(home):
     pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(0))
 
 
-def test_a_writer_s_later_changes_to_its_frame_reach_no_reader(home):
-    frame = window(3)
+@pytest.mark.parametrize("days", [500, 1000])
+def test_a_writer_s_later_changes_to_its_frame_reach_no_reader(home, days):
+    frame = window(0, days)
     table_hash = home.tables.put("candles", frame)
     frame.iloc[0] = frame.iloc[-1]
 
-    pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(3))
+    pd.testing.assert_frame_equal(home.tables.get("candles", table_hash), window(0, days))
 
 
-def test_a_table_reads_in_the_process_that_stored_it_as_it_does_from_its_file(home):
-    frame = window(0).assign(
-        count=pd.array([1, None] * 25_000, "Int64"),
-        flag=pd.array([True, None] * 25_000, "boolean"),
-        label=pd.Categorical(["b", None] * 25_000, ["b", "unused", "a"]),
+@pytest.mark.parametrize("days", [500, 1000])
+def test_a_table_reads_in_the_process_that_stored_it_as_it_does_from_its_file(home, days):
+    frame = window(0, days).assign(
+        count=pd.array([1, None] * 50 * days, "Int64"),
+        flag=pd.array([True, None] * 50 * days, "boolean"),
+        label=pd.Categorical(["b", None] * 50 * days, ["b", "unused", "a"]),
+        on=pd.Timestamp("2026-06-19"),
         at=pd.Timestamp("2026-06-19", tz="UTC"),
     )
 
