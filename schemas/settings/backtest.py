@@ -21,7 +21,8 @@ class BacktestSettings(Record):
         description="What is compared, as --strategy. The last is the headline.",
     )
     analysts: bool = Field(
-        True, description="Whether `portfolio` adds only clear buys. `backtest --screen` switches it off."
+        True,
+        description="Whether `portfolio` adds only clear buys, as it does beside `calls`. Off for `--screen`.",
     )
     track_record: bool = Field(False, description="Trade the home's own dossiers, on their dates.")
     capital: float = Field(
