@@ -22,7 +22,7 @@ class BacktestSettings(Record):
     )
     analysts: bool = Field(
         True,
-        description="Whether `portfolio` adds only clear buys, as it does beside `calls`. Off for `--screen`.",
+        description="Whether `portfolio` adds only clear buys, as beside `calls`. Off for `--screen`.",
     )
     track_record: bool = Field(False, description="Trade the home's own dossiers, on their dates.")
     capital: float = Field(
