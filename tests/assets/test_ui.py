@@ -3,8 +3,10 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
 
 from resources.stores.dossiers import load_dossier
@@ -70,8 +72,15 @@ def _materialize(page, home, asset, config):
     page.get_by_role("button", name="Materialize").first.click(modifiers=["Shift"])
     launchpad = page.get_by_role("dialog")
     expect(launchpad.get_by_text("No errors")).to_be_visible()
-    launchpad.get_by_placeholder("Partition", exact=True).press_sequentially(DATE)
-    page.get_by_role("menuitem").filter(has_text=DATE).click()
+    box = launchpad.get_by_placeholder("Partition", exact=True)
+    for _ in range(12):  # Its list of dates does not always stay open.
+        box.blur()
+        box.click()
+        box.fill("")
+        box.press_sequentially(DATE)
+        with suppress(BrowserTimeoutError):
+            page.get_by_role("menuitem").filter(has_text=DATE).click(timeout=15_000)
+            break
     expect(launchpad.get_by_text(f"partition: {DATE}")).to_be_visible()
     text = json.dumps({"resources": {"request": {"config": config}}})
     launchpad.locator(".CodeMirror").evaluate("(box, text) => box.CodeMirror.setValue(text)", text)
