@@ -15,7 +15,7 @@ from resources.home import Home
 from resources.stores.runs import ENDING, Run
 from schemas.graph import with_ancestors
 from schemas.orders import Order
-from schemas.runs import Cutoff, Note, RunRecord, RunRequest
+from schemas.runs import Cutoff, Note, RunRequest
 from schemas.settings.backtest import BacktestSettings
 from schemas.settings.overrides import with_overrides
 from stockpicker_assets.assets.base.failures import recording_failure
@@ -55,15 +55,7 @@ def on_stored_rows(home: Home, order: Order, run_id: str | None) -> Run | None:
         if base is None:
             return None
         progress.say(f"Using the dated rows of run {base.id[:8]}. --fresh collects again.")
-        record = RunRecord(
-            run_id=run_id or str(uuid.uuid4()),
-            kind=KIND,
-            started_at=dt.datetime.now(dt.UTC),
-            cutoff=base.record.cutoff,
-            request=order.request,
-            resumed_from=base.id,
-        )
-        run = home.runs.create(record, {asset: base.pin(asset) for asset in _STORED})
+        run = home.runs.start(run_id or str(uuid.uuid4()), order.request, order.date, KIND, base, _STORED)
         _trade(home, run)
     return run
 
